@@ -1,0 +1,68 @@
+/* Q16.16 arithmetic. The type and the rounding are libfixmath's; these inline versions serve the
+ * hot paths, and saturate where the library would report an overflow. */
+#ifndef LOCKFIRE_SIM_MATH_FIXED_H
+#define LOCKFIRE_SIM_MATH_FIXED_H
+
+#include <libfixmath/fix16.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define FIX_ONE 65536
+#define FIX_MAX INT32_MAX
+
+/* Constants: FIX(3) is 3, and MILLI(340) is 0.34. */
+#define FIX(whole) ((fix16_t)((whole)*FIX_ONE))
+#define MILLI(thousandths) ((fix16_t)(((int64_t)(thousandths)*FIX_ONE + 500) / 1000))
+
+/* The nearest value that fits. The range is symmetric, so a result can always be negated. */
+static inline fix16_t fix_saturate(int64_t wide)
+{
+    return (fix16_t)(wide > FIX_MAX ? FIX_MAX : (wide < -FIX_MAX ? -FIX_MAX : wide));
+}
+
+/* A Q32.32 product as Q48.16, rounded half away from zero. Every supported compiler shifts a
+ * negative number arithmetically, which `fixed_self_test` confirms. */
+static inline int64_t wide_round(int64_t product)
+{
+    return (product + 0x8000 - (product < 0)) >> 16;
+}
+
+static inline fix16_t fix_mul(fix16_t a, fix16_t b)
+{
+    return fix_saturate(wide_round((int64_t)a * b));
+}
+
+/* The exact quotient, rounded half away from zero. The divisor must not be 0. */
+static inline int64_t wide_div(int64_t dividend, int64_t divisor)
+{
+    int64_t half = (divisor < 0 ? -divisor : divisor) / 2;
+    return (dividend < 0 ? dividend - half : dividend + half) / divisor;
+}
+
+/* a * b / c with one rounding. Dividing by 0 saturates. */
+static inline fix16_t fix_muldiv(fix16_t a, fix16_t b, fix16_t c)
+{
+    int64_t product = (int64_t)a * b;
+    if (c == 0)
+        return product == 0 ? 0 : (product < 0 ? -FIX_MAX : FIX_MAX);
+    return fix_saturate(wide_div(product, c));
+}
+
+static inline fix16_t fix_div(fix16_t a, fix16_t b)
+{
+    return fix_muldiv(a, FIX_ONE, b);
+}
+
+/* A square in Q32.32, to compare with squared lengths. */
+static inline int64_t fix_square(fix16_t value)
+{
+    return (int64_t)value * value;
+}
+
+/* The square root, rounded down. That of a Q32.32 square is a Q16.16 length. */
+uint32_t wide_sqrt(uint64_t square);
+
+/* Whether this compiler and this build of libfixmath give the known answers. */
+bool fixed_self_test(void);
+
+#endif

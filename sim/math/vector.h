@@ -1,0 +1,131 @@
+/* Vectors of Q16.16 numbers. Dot products and squares are Q32.32, in 64 bits. Nothing overflows
+ * while components stay within 16,000, far beyond any position or speed in a world. */
+#ifndef LOCKFIRE_SIM_MATH_VECTOR_H
+#define LOCKFIRE_SIM_MATH_VECTOR_H
+
+#include "sim/math/fixed.h"
+#include "sim/sim.h"
+
+/* An axis-aligned box, with both ends included. */
+typedef struct bounds {
+    lf_vec3 min, max;
+} bounds;
+
+static inline lf_vec3 vec_add(lf_vec3 a, lf_vec3 b)
+{
+    return (lf_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline lf_vec3 vec_sub(lf_vec3 a, lf_vec3 b)
+{
+    return (lf_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline lf_vec3 vec_scale(lf_vec3 v, fix16_t factor)
+{
+    return (lf_vec3){fix_mul(v.x, factor), fix_mul(v.y, factor), fix_mul(v.z, factor)};
+}
+
+/* The point `distance` along a unit direction. */
+static inline lf_vec3 vec_along(lf_vec3 from, lf_vec3 direction, fix16_t distance)
+{
+    return vec_add(from, vec_scale(direction, distance));
+}
+
+static inline lf_vec3 vec_raised(lf_vec3 v, fix16_t height)
+{
+    return (lf_vec3){v.x, v.y, v.z + height};
+}
+
+static inline lf_vec3 vec_flat(lf_vec3 v)
+{
+    return (lf_vec3){v.x, v.y, 0};
+}
+
+static inline bool vec_equal(lf_vec3 a, lf_vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static inline bool vec_is_zero(lf_vec3 v)
+{
+    return (v.x | v.y | v.z) == 0;
+}
+
+static inline int64_t vec_dot(lf_vec3 a, lf_vec3 b)
+{
+    return (int64_t)a.x * b.x + (int64_t)a.y * b.y + (int64_t)a.z * b.z;
+}
+
+/* The length of `v` along a unit direction. */
+static inline fix16_t vec_component(lf_vec3 v, lf_vec3 direction)
+{
+    return fix_saturate(wide_round(vec_dot(v, direction)));
+}
+
+static inline int64_t vec_square(lf_vec3 v)
+{
+    return vec_dot(v, v);
+}
+
+static inline fix16_t vec_length(lf_vec3 v)
+{
+    return (fix16_t)wide_sqrt((uint64_t)vec_square(v));
+}
+
+static inline fix16_t vec_distance(lf_vec3 a, lf_vec3 b)
+{
+    return vec_length(vec_sub(a, b));
+}
+
+static inline bool vec_within(lf_vec3 a, lf_vec3 b, fix16_t distance)
+{
+    return vec_square(vec_sub(a, b)) <= fix_square(distance);
+}
+
+/* The same direction with another length. Zero stays zero. */
+lf_vec3 vec_with_length(lf_vec3 v, fix16_t length);
+
+static inline lf_vec3 vec_unit(lf_vec3 v)
+{
+    return vec_with_length(v, FIX_ONE);
+}
+
+/* `v`, shortened if it is longer than `most`. */
+static inline lf_vec3 vec_limit(lf_vec3 v, fix16_t most)
+{
+    return vec_square(v) <= fix_square(most) ? v : vec_with_length(v, most);
+}
+
+/* One tick's share of a rate per second, rounded half away from zero. */
+static inline fix16_t per_tick(fix16_t rate)
+{
+    return (rate + (rate < 0 ? -LF_TICK_RATE / 2 : LF_TICK_RATE / 2)) / LF_TICK_RATE;
+}
+
+static inline lf_vec3 vec_per_tick(lf_vec3 rate)
+{
+    return (lf_vec3){per_tick(rate.x), per_tick(rate.y), per_tick(rate.z)};
+}
+
+static inline bool bounds_overlap(const bounds *a, const bounds *b)
+{
+    return a->min.x <= b->max.x && b->min.x <= a->max.x && a->min.y <= b->max.y &&
+           b->min.y <= a->max.y && a->min.z <= b->max.z && b->min.z <= a->max.z;
+}
+
+static inline lf_vec3 bounds_centre(const bounds *box)
+{
+    lf_vec3 sum = vec_add(box->min, box->max);
+    return (lf_vec3){sum.x / 2, sum.y / 2, sum.z / 2};
+}
+
+/* The point of the box that is nearest to `point`. */
+static inline lf_vec3 bounds_nearest(const bounds *box, lf_vec3 point)
+{
+    return (lf_vec3){fix16_clamp(point.x, box->min.x, box->max.x),
+                     fix16_clamp(point.y, box->min.y, box->max.y),
+                     fix16_clamp(point.z, box->min.z, box->max.z)};
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* What a setup holds. It never changes after it is made. Private to the project. */
+#ifndef LOCKFIRE_SIM_SETUP_H
+#define LOCKFIRE_SIM_SETUP_H
+
+#include "sim/level/level.h"
+#include "sim/sim.h"
+
+struct geometry;
+struct nav;
+struct places;
+
+struct lf_setup {
+    uint32_t sim_version;
+    lf_mode mode;
+    uint64_t seed;
+    lf_rules *rules;
+    lf_level *level;
+    uint8_t *bytes; /* all of the above, encoded */
+    size_t size;
+
+    /* Built from the level and the rules. */
+    struct geometry *geometry;
+    struct nav *nav;
+    struct places *places;
+};
+
+#define MODE_COUNT 4
+
+/* The name of the built-in level that a mode plays by default. */
+const char *setup_default_level(lf_mode mode);
+
+#endif

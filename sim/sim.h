@@ -1,0 +1,284 @@
+/* Lockfire's simulation: a match is its setup plus its inputs.
+ *
+ * Make rules and a level, join them in a setup, create a world from the setup, and step the world
+ * sixty times a second with every seat's input. The same setup and inputs give the same bits on
+ * every compiler and processor.
+ *
+ * A setup is immutable, so any number of worlds on any number of threads may share it. One world
+ * belongs to one thread at a time. Nothing here prints or exits. A function that can fail returns
+ * false or NULL and fills in its `lf_error`, which may be NULL. Each `_destroy` accepts NULL. */
+#ifndef LOCKFIRE_SIM_H
+#define LOCKFIRE_SIM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define LF_API __attribute__((visibility("default")))
+#else
+#define LF_API
+#endif
+
+/* The newest behaviour that this build simulates. Every setup names its own. */
+#define LF_SIM_VERSION 1
+
+#define LF_TICK_RATE 60
+#define LF_MAX_PLAYERS 8
+/* The longest match: 48 hours. */
+#define LF_MAX_TICKS 10368000u
+/* Lengths (metres), speeds (metres a second) and health are Q16.16: this is 1.0. */
+#define LF_ONE 65536
+/* Room for any state path or value, with its terminator. */
+#define LF_FIELD_TEXT_SIZE 64
+
+/* ---- Errors ---- */
+
+typedef enum lf_code {
+    LF_OK = 0,
+    LF_ERROR_ARGUMENT = 1,  /* the call itself is wrong */
+    LF_ERROR_MEMORY = 2,    /* an allocation failed */
+    LF_ERROR_FILE = 3,      /* a file cannot be opened, read or written */
+    LF_ERROR_SYNTAX = 4,    /* text that cannot be understood */
+    LF_ERROR_UNKNOWN = 5,   /* no such rule, field, mode or level */
+    LF_ERROR_RANGE = 6,     /* a value outside its range */
+    LF_ERROR_LIMIT = 7,     /* past a stated limit of size or length */
+    LF_ERROR_LEVEL = 8,     /* the level lacks something that the match needs */
+    LF_ERROR_CUT_SHORT = 9, /* stored bytes end early */
+    LF_ERROR_DAMAGED = 10,  /* stored bytes are wrong */
+    LF_ERROR_NEWER = 11,    /* made by a newer Lockfire */
+    LF_ERROR_DIVERGED = 12, /* a checksum differs from the expected one */
+    LF_ERROR_NETWORK = 13,  /* a socket failed, or nobody answers */
+    LF_ERROR_REFUSED = 14,  /* a session turned this peer away */
+    LF_ERROR_PLATFORM = 15  /* this machine lacks something, or a library is unfit */
+} lf_code;
+
+typedef struct lf_error {
+    lf_code code;
+    char message[508]; /* UTF-8: where, the cause and the remedy, with no final newline */
+} lf_error;
+
+/* Receives a problem that did not stop a reader. The message lives only during the call. */
+typedef void lf_warning_fn(void *context, const char *message);
+
+/* ---- Rules ---- */
+
+typedef struct lf_rules lf_rules;
+
+/* The default rules. NULL if memory runs out. */
+LF_API lf_rules *lf_rules_create(void);
+LF_API void lf_rules_destroy(lf_rules *rules);
+
+/* Sets one rule, such as "rifle.damage" to "30". A failure changes nothing. */
+LF_API bool lf_rules_set(lf_rules *rules, const char *key, const char *value, lf_error *error);
+
+/* Applies the bytes of a rules file. `name` is for messages. A failure changes nothing. */
+LF_API bool lf_rules_read(lf_rules *rules, const char *name, const void *bytes, size_t size,
+                          lf_error *error);
+
+/* ---- Levels ---- */
+
+typedef struct lf_level lf_level;
+
+/* Compiles the bytes of a Quake .map file. `name` is for messages, and its last part becomes the
+ * level's name. `warn` may be NULL. */
+LF_API lf_level *lf_level_read(const char *name, const void *bytes, size_t size,
+                               lf_warning_fn *warn, void *context, lf_error *error);
+
+/* A built-in level: "arena", "vault", "yard" or "range". */
+LF_API lf_level *lf_level_builtin(const char *name, lf_error *error);
+LF_API void lf_level_destroy(lf_level *level);
+
+/* ---- Setups ---- */
+
+typedef enum lf_mode {
+    LF_MODE_WAVES = 0,
+    LF_MODE_STEALTH = 1,
+    LF_MODE_SKIRMISH = 2,
+    LF_MODE_SANDBOX = 3
+} lf_mode;
+
+typedef struct lf_setup lf_setup;
+
+/* Copies the rules and the level, and builds collision and navigation. NULL `rules` means the
+ * defaults, and NULL `level` the mode's own built-in level. */
+LF_API lf_setup *lf_setup_create(lf_mode mode, uint64_t seed, const lf_rules *rules,
+                                 const lf_level *level, lf_error *error);
+
+/* A setup must outlive its worlds. */
+LF_API void lf_setup_destroy(lf_setup *setup);
+
+/* The setup's portable bytes, which it owns. Equal bytes mean equal setups. */
+LF_API const uint8_t *lf_setup_bytes(const lf_setup *setup, size_t *size);
+
+/* Rebuilds a setup from those bytes, which need not be trusted. */
+LF_API lf_setup *lf_setup_load(const void *bytes, size_t size, lf_error *error);
+
+LF_API lf_mode lf_setup_mode(const lf_setup *setup);
+LF_API uint64_t lf_setup_seed(const lf_setup *setup);
+
+/* ---- Inputs ---- */
+
+enum {
+    LF_BUTTON_FIRE = 1,
+    LF_BUTTON_ZOOM = 2,
+    LF_BUTTON_RUN = 4,
+    LF_BUTTON_JUMP = 8,
+    LF_BUTTON_CROUCH = 16,
+    LF_BUTTON_RELOAD = 32
+};
+
+/* A weapon's number is its slot. */
+typedef enum lf_weapon {
+    LF_WEAPON_NONE = 0,
+    LF_WEAPON_RIFLE = 1,
+    LF_WEAPON_PISTOL = 2,
+    LF_WEAPON_LAUNCHER = 3,
+    LF_WEAPON_BLASTER = 4,
+    LF_WEAPON_PEBBLE = 5
+} lf_weapon;
+
+/* One seat's input for one tick. All zero is an empty seat. Every bit pattern is safe. */
+typedef struct lf_input {
+    uint16_t yaw;    /* 1/65,536 turn: 0 faces +X and 16,384 faces +Y */
+    int16_t pitch;   /* 1/65,536 turn: positive looks up */
+    int8_t forward;  /* -127 to 127 */
+    int8_t strafe;   /* -127 to 127: positive is right */
+    uint8_t buttons; /* LF_BUTTON_ bits */
+    uint8_t weapon;  /* the slot to hold; 0 keeps the current weapon */
+    uint8_t present; /* 1 while the seat is taken; the rest is ignored otherwise */
+    uint8_t spare;   /* 0 */
+} lf_input;
+
+/* ---- Events ---- */
+
+typedef struct lf_vec3 {
+    int32_t x, y, z; /* Q16.16; z is up */
+} lf_vec3;
+
+/* Later versions may add values to the enumerations below. */
+typedef enum lf_kind {
+    LF_KIND_PLAYER = 0,
+    LF_KIND_CRATE = 1,
+    LF_KIND_DUMMY = 2,
+    LF_KIND_TRACKER = 3,
+    LF_KIND_SOLDIER = 4,
+    LF_KIND_MARKSMAN = 5,
+    LF_KIND_TROOPER = 6,
+    LF_KIND_SENTRY = 7,
+    LF_KIND_GUARD = 8
+} lf_kind;
+
+/* Each type lists the members of `lf_event` that it sets. The others are 0, or NULL. */
+typedef enum lf_event_type {
+    LF_EVENT_SPAWN = 0,     /* actor, kind, position, yaw; a player's has player */
+    LF_EVENT_SHOT = 1,      /* actor, kind, weapon, position, vector: the unit direction */
+    LF_EVENT_DAMAGE = 2,    /* actor, target, amount, position; detail: head, body, limb, blast */
+    LF_EVENT_HEAL = 3,      /* target, amount, position */
+    LF_EVENT_KILL = 4,      /* actor (0: the level), target, kind: the target's, position */
+    LF_EVENT_EXPLOSION = 5, /* actor, position, amount: the radius */
+    LF_EVENT_NOISE = 6,     /* actor, position, amount: the loudness */
+    LF_EVENT_PICKUP = 7,    /* actor, position; detail: health, speed, objective */
+    LF_EVENT_LAUNCH = 8,    /* actor (0: a projectile), position, vector: the new velocity */
+    LF_EVENT_AI = 9,        /* actor, kind, position; detail: the state */
+    LF_EVENT_WAVE = 10,     /* number; detail: the state */
+    LF_EVENT_MISSION = 11,  /* detail: the state; a result has actor */
+    LF_EVENT_JOIN = 12,     /* player */
+    LF_EVENT_LEAVE = 13,    /* player */
+    LF_EVENT_IMPACT = 14,   /* actor, target, weapon, position, vector: the surface normal;
+                               detail: flesh, weak_spot, world, none (it ran out or vanished) */
+    LF_EVENT_RELOAD = 15,   /* actor, weapon, position */
+    LF_EVENT_TELEPORT = 16, /* actor, position: the arrival, vector: the departure, yaw */
+    LF_EVENT_CALLOUT = 17,  /* actor, target, position */
+    LF_EVENT_HINT = 18,     /* actor, player, position: at the extraction zone empty-handed */
+    LF_EVENT_DROP = 19      /* actor, position: the objective was dropped */
+} lf_event_type;
+
+/* Something that happened during a tick. Later versions may add members at the end. */
+typedef struct lf_event {
+    lf_event_type type;
+    uint32_t tick;
+    uint32_t actor;  /* an actor's ID, or 0 */
+    uint32_t target; /* an actor's ID, or 0 */
+    lf_kind kind;
+    lf_weapon weapon;
+    uint32_t player; /* a seat */
+    uint32_t number;
+    int32_t amount; /* Q16.16 */
+    uint16_t yaw;   /* for the client to adopt: the simulation never turns a player */
+    lf_vec3 position;
+    lf_vec3 vector;
+    const char *detail; /* a constant string, which never goes away */
+} lf_event;
+
+/* Lower-case names, as the command line spells them. NULL for a value that has none. */
+LF_API const char *lf_mode_name(lf_mode mode);
+LF_API const char *lf_kind_name(lf_kind kind);
+LF_API const char *lf_weapon_name(lf_weapon weapon);
+LF_API const char *lf_event_name(lf_event_type type);
+
+/* ---- Worlds ---- */
+
+typedef struct lf_world lf_world;
+
+/* A world before its first tick. This is its only allocation. */
+LF_API lf_world *lf_world_create(const lf_setup *setup, lf_error *error);
+LF_API void lf_world_destroy(lf_world *world);
+
+/* Runs one tick. Does nothing once LF_MAX_TICKS have run. */
+LF_API void lf_world_step(lf_world *world, const lf_input inputs[LF_MAX_PLAYERS]);
+
+/* How many ticks have run, which is also the number of the next one. */
+LF_API uint32_t lf_world_ticks(const lf_world *world);
+
+/* Whether the match has its result. The world can still be stepped. */
+LF_API bool lf_world_finished(const lf_world *world);
+
+/* XXH3 over the whole state. */
+LF_API uint64_t lf_world_checksum(const lf_world *world);
+
+/* The last tick's events, in order. They last until the world next changes. */
+LF_API uint32_t lf_world_event_count(const lf_world *world);
+LF_API const lf_event *lf_world_event(const lf_world *world, uint32_t index);
+
+/* Makes `to` equal to `from`, with no events. Their setups must be equal. */
+LF_API void lf_world_copy(lf_world *to, const lf_world *from);
+
+/* Returns the size of the world's portable snapshot, and writes it if it fits in `capacity`. */
+LF_API size_t lf_world_save(const lf_world *world, void *bytes, size_t capacity);
+
+/* Loads a snapshot, which need not be trusted. A failure changes nothing. */
+LF_API bool lf_world_load(lf_world *world, const void *bytes, size_t size, lf_error *error);
+
+/* Reads a field, such as "actor[3].health", as text exact enough to be set again. */
+LF_API bool lf_world_get(const lf_world *world, const char *path, char value[LF_FIELD_TEXT_SIZE],
+                         lf_error *error);
+
+/* Overwrites a field, outside the inputs: a desync on demand. A failure changes nothing. */
+LF_API bool lf_world_set(lf_world *world, const char *path, const char *value, lf_error *error);
+
+/* Calls `visit` with every field of the state, in a fixed order. */
+typedef void lf_field_fn(void *context, const char *path, const char *value);
+LF_API void lf_world_visit(const lf_world *world, lf_field_fn *visit, void *context);
+
+/* ---- The autopilot ---- */
+
+/* Plays one seat from outside the step. It is deterministic, but how it plays may change between
+ * versions: a replay stores the inputs that it gave. */
+typedef struct lf_autopilot lf_autopilot;
+
+LF_API lf_autopilot *lf_autopilot_create(const lf_setup *setup, uint32_t seat, lf_error *error);
+LF_API void lf_autopilot_destroy(lf_autopilot *autopilot);
+
+/* The seat's next input. Call it once a tick, with the newest world at hand. */
+LF_API lf_input lf_autopilot_input(lf_autopilot *autopilot, const lf_world *world);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
