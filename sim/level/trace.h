@@ -40,6 +40,11 @@ bool trace_fits(const geometry *space, lf_vec3 position, hull shape);
 uint32_t trace_touching(const geometry *space, lf_vec3 position, hull shape, uint32_t mask,
                         uint32_t *brushes, uint32_t capacity);
 
+/* Lists the brushes in `mask` whose own boxes meet `box`, if only at a face, in the same way. A
+ * capacity of the level's brush count always holds them all. */
+uint32_t geometry_brushes_in(const geometry *space, bounds box, uint32_t mask, uint32_t *brushes,
+                             uint32_t capacity);
+
 /* The box round the whole level, round one brush, and round one entity's brushes. */
 bounds geometry_bounds(const geometry *space);
 bounds geometry_brush_bounds(const geometry *space, uint32_t brush_index);
