@@ -1,0 +1,44 @@
+/* The heads-up display, for live play, the viewer and rendered frames alike.
+ *
+ * It reads the world each frame, and remembers only what events leave behind for a moment: hit
+ * markers, the kill feed, banners and subtitles. To draw it over a frame:
+ *
+ *     for each new tick:  hud_observe(hud, world, event, seat) for each event
+ *     hud_advance(hud, seconds);
+ *     canvas_begin(canvas, width, height);
+ *     hud_draw(hud, canvas, &frame);
+ *     canvas_end(canvas);
+ */
+#ifndef LOCKFIRE_RENDER_HUD_HUD_H
+#define LOCKFIRE_RENDER_HUD_HUD_H
+
+#include "render/ui/canvas.h"
+#include "sim/sim.h"
+
+typedef struct hud hud;
+
+/* What one frame shows. Zero is a good value for every member but `world`. */
+typedef struct hud_frame {
+    const lf_world *world;
+    int32_t seat;                      /* whose health and weapon; -1 for nobody's */
+    const char *names[LF_MAX_PLAYERS]; /* NULL or empty: "Player N" */
+    float view_projection[16];         /* the camera's, column-major, for marks in the world */
+    bool crosshair;                    /* the camera looks where that seat aims */
+    bool scoreboard;
+    bool hide_results;  /* no results panel when the match is over */
+    float bottom_inset; /* layout units to leave free, for the viewer's timeline */
+} hud_frame;
+
+/* NULL if memory runs out. */
+hud *hud_create(void);
+void hud_destroy(hud *self);
+
+/* Forgets all that events left, as after a seek. */
+void hud_reset(hud *self);
+
+/* Takes in one event of `world`, as the player in `seat` (or -1) experiences it. */
+void hud_observe(hud *self, const lf_world *world, const lf_event *event, int32_t seat);
+void hud_advance(hud *self, float seconds);
+void hud_draw(const hud *self, canvas *target, const hud_frame *frame);
+
+#endif
