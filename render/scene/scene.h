@@ -1,0 +1,62 @@
+/* The 3D picture of a match: the level, everything in it, and the effects of its events.
+ *
+ * For each tick, give it the world and then the events. For each frame, choose the moment between
+ * the last two worlds, get a camera from a rig, and draw. Its only clock is those ticks, so
+ * pausing, slow motion and rendering to a file need nothing more. It keeps no pointer to a world
+ * or an event. It needs a current OpenGL context, and its setup, for as long as it lives. */
+#ifndef LOCKFIRE_RENDER_SCENE_SCENE_H
+#define LOCKFIRE_RENDER_SCENE_SCENE_H
+
+#include "render/scene/camera.h"
+
+typedef enum scene_quality {
+    SCENE_LOW, /* for a software rasteriser */
+    SCENE_HIGH
+} scene_quality;
+
+/* What the viewer can show of the AI's thinking. The running branch is text: see `view_mind`. */
+enum {
+    OVERLAY_PATHS = 1,
+    OVERLAY_SIGHT = 2,
+    OVERLAY_QUERIES = 4
+};
+
+typedef struct scene scene;
+
+scene *scene_create(const lf_setup *setup, scene_quality quality, lf_error *error);
+void scene_destroy(scene *stage);
+
+/* The next tick's world, confirmed or predicted. Time moves on by one tick. */
+void scene_take_world(scene *stage, const lf_world *world);
+
+/* Starts an event's effect now. Give each event once. */
+void scene_take_event(scene *stage, const lf_event *event);
+
+/* Both of the above, for a world that has just stepped. */
+void scene_take_tick(scene *stage, const lf_world *world);
+
+/* Jumps to a world, as after a seek: no motion from the last one, and no effects left. */
+void scene_reset(scene *stage, const lf_world *world);
+
+/* The moment to show: 0 is the world before the last, and 1 the last. */
+void scene_set_blend(scene *stage, float blend);
+
+/* Replaces the overlays with those in `overlays` (OVERLAY_ bits; 0 clears them). A `selected`
+ * actor is ringed, and then only its mind is shown; 0 shows everyone's. Call it when the world or
+ * the choice has changed, not for each frame. */
+void scene_set_overlays(scene *stage, lf_world *world, uint32_t overlays, uint32_t selected);
+
+/* Fills the bound framebuffer, which has the camera's size. Afterwards the viewport is all of it,
+ * texture unit 0 is active, and depth testing, culling and blending are off. */
+void scene_draw(scene *stage, const camera *view);
+
+/* The point just above an actor's head at the moment shown, for a label. False if it is gone. */
+bool scene_actor_top(const scene *stage, uint32_t id, vec3s *top);
+
+/* The actor drawn at a pixel, or 0. It is generous to small and distant ones. */
+uint32_t scene_pick(const scene *stage, const camera *view, vec2s screen);
+
+/* How many draw calls the last frame made. */
+uint32_t scene_draw_calls(const scene *stage);
+
+#endif

@@ -1,0 +1,79 @@
+/* The renderer's geometry: floats, in metres and radians, with z up. This converts from the
+ * simulation's integers and back. */
+#ifndef LOCKFIRE_RENDER_SCENE_SPACE_H
+#define LOCKFIRE_RENDER_SCENE_SPACE_H
+
+#include "sim/level/level.h"
+
+#include <cglm/struct.h>
+#include <math.h>
+
+#define FULL_TURN (2.0F * GLM_PIf)
+
+static inline vec3s space_point(float x, float y, float z)
+{
+    return (vec3s){{x, y, z}};
+}
+
+static inline float space_number(int32_t fixed)
+{
+    return (float)fixed / LF_ONE;
+}
+
+static inline vec3s space_vector(lf_vec3 fixed)
+{
+    return space_point(space_number(fixed.x), space_number(fixed.y), space_number(fixed.z));
+}
+
+/* A point that traces accept: one beyond their reach is pulled in. */
+static inline lf_vec3 space_fixed(vec3s point)
+{
+    float reach = space_number(TRACE_EXTENT);
+    vec3s scaled = glms_vec3_scale(glms_vec3_clamp(point, -reach, reach), LF_ONE);
+    return (lf_vec3){(int32_t)lrintf(scaled.x), (int32_t)lrintf(scaled.y),
+                     (int32_t)lrintf(scaled.z)};
+}
+
+static inline float space_radians(int32_t binary_angle)
+{
+    return (float)binary_angle * (FULL_TURN / 65536.0F);
+}
+
+/* An input's yaw. For its pitch, pass the result to `angle_signed`. */
+static inline uint16_t space_binary_angle(float radians)
+{
+    return (uint16_t)lrintf(remainderf(radians, FULL_TURN) * (65536.0F / FULL_TURN));
+}
+
+static inline vec3s space_direction(float yaw, float pitch)
+{
+    return space_point(cosf(yaw) * cosf(pitch), sinf(yaw) * cosf(pitch), sinf(pitch));
+}
+
+static inline float space_yaw_of(vec3s direction)
+{
+    return atan2f(direction.y, direction.x);
+}
+
+static inline float space_pitch_of(vec3s direction)
+{
+    return atan2f(direction.z, hypotf(direction.x, direction.y));
+}
+
+static inline vec3s space_along(vec3s from, vec3s direction, float distance)
+{
+    return glms_vec3_add(from, glms_vec3_scale(direction, distance));
+}
+
+static inline vec3s space_raised(vec3s point, float height)
+{
+    return space_point(point.x, point.y, point.z + height);
+}
+
+/* Part of the way from one angle to another, the short way round. */
+static inline float space_turn(float from, float to, float share)
+{
+    return from + remainderf(to - from, FULL_TURN) * share;
+}
+
+#endif
