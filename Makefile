@@ -29,3 +29,4 @@ $(BUILD)/test-%: $$(call objects,tests/$$* tests/support) $(BUILD)/internal.a
 
 .SECONDARY:
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+include $(wildcard mk/*.mk)

@@ -1,0 +1,77 @@
+/* What a command is. Its one descriptor drives parsing, --help, the man page and completion, so a
+ * command's own file holds only its options and its job. To add one, write that file, and add it
+ * here and to the table in commands.c. */
+#ifndef LOCKFIRE_CLI_COMMAND_H
+#define LOCKFIRE_CLI_COMMAND_H
+
+#include "sim/sim.h"
+
+typedef enum option_type {
+    OPTION_FLAG,   /* takes no value */
+    OPTION_TEXT,   /* anything but "" */
+    OPTION_PATH,   /* text that completes as a file name */
+    OPTION_NUMBER, /* a whole number from `least` to `most` */
+    OPTION_CHOICE  /* one of `choices`, in any case */
+} option_type;
+
+/* Options come in groups: arrays that end with {0}. */
+typedef struct option {
+    const char *name; /* without dashes: "tick" */
+    option_type type;
+    const char *value; /* what help calls the value: "T". NULL for a flag or a choice */
+    const char *help;  /* one phrase, with no full stop; it gives the default */
+    uint64_t least, most;
+    const char *const *choices; /* ends with NULL */
+    char letter;                /* 'o' allows -o as well as --output */
+    bool repeats;               /* may be given many times; otherwise that is an error */
+    bool required;
+} option;
+
+#define COMMAND_MAX_GROUPS 8
+#define COMMAND_MAX_EXAMPLES 4
+#define ANY_NUMBER_OF_OPERANDS UINT32_MAX
+
+typedef struct arguments arguments;
+
+typedef struct command {
+    const char *name;
+    const char *operands; /* for the usage line: "FILE...", or NULL */
+    uint32_t least_operands, most_operands;
+    const char *summary;     /* under 60 characters, with no full stop */
+    const char *description; /* a paragraph, which help wraps */
+    const option *options[COMMAND_MAX_GROUPS];
+    const char *examples[COMMAND_MAX_EXAMPLES]; /* whole command lines; at least one */
+    int (*run)(const arguments *given);         /* returns the exit status */
+} command;
+
+/* Each is in the file of its name. */
+extern const command play_command, host_command, join_command, watch_command, render_command;
+extern const command run_command, verify_command, rerecord_command, info_command;
+extern const command checksums_command, state_command, events_command, inputs_command;
+extern const command diff_command, cut_command, synctest_command;
+extern const command check_command, rules_command, netsim_command;
+
+/* Every command of this build, in the order of the help; then NULL. */
+const command *command_at(uint32_t index);
+
+/* ---- What the user gave ----
+ *
+ * By the time a command runs, the count of operands and every option's type and range have been
+ * checked. Options are asked for by name; one that the command lacks was not given. Strings last
+ * for the whole run. */
+
+uint32_t operand_count(const arguments *given);
+/* NULL past the last. */
+const char *operand_at(const arguments *given, uint32_t index);
+
+bool option_given(const arguments *given, const char *name);
+/* NULL if it was not given. */
+const char *option_text(const arguments *given, const char *name);
+/* Each value of an option that repeats, in order; NULL past the last. */
+const char *option_text_at(const arguments *given, const char *name, uint32_t index);
+/* A number, or the index of a choice. */
+uint64_t option_number(const arguments *given, const char *name, uint64_t fallback);
+/* The same, for an option whose `most` fits in 32 bits. */
+uint32_t option_u32(const arguments *given, const char *name, uint32_t fallback);
+
+#endif

@@ -1,0 +1,31 @@
+/* The options that describe a match, shared by every command that starts one. */
+#ifndef LOCKFIRE_CLI_MATCH_H
+#define LOCKFIRE_CLI_MATCH_H
+
+#include "cli/command.h"
+
+/* --mode, --map, --rules, --set and --seed. */
+extern const option match_options[];
+
+/* --checksums tick|second */
+extern const option checksums_options[];
+
+/* The setup that those options describe. Warnings are printed. */
+lf_setup *match_setup(const arguments *given, uint64_t default_seed, lf_error *error);
+
+/* The same, starting from the mode, seed, rules and level of `like`. */
+lf_setup *match_setup_like(const arguments *given, const lf_setup *like, lf_error *error);
+
+/* Applies --rules and then each --set. */
+bool match_apply_rules(const arguments *given, lf_rules *rules, lf_error *error);
+
+/* A built-in level by its name, or else a .map file. `warn` may be NULL. */
+lf_level *match_level(const char *name, lf_warning_fn *warn, void *context, lf_error *error);
+
+/* A different seed each time: the default for people at play. */
+uint64_t match_fresh_seed(void);
+
+/* Whether `--checksums second` was given. */
+bool match_checksums_each_second(const arguments *given);
+
+#endif

@@ -1,0 +1,45 @@
+/* What commands say, and how they end. Results go to standard output, and everything else to
+ * standard error. All text is made safe for a terminal here, so users' text may be passed in. */
+#ifndef LOCKFIRE_CLI_OUTPUT_H
+#define LOCKFIRE_CLI_OUTPUT_H
+
+#include "sim/load/error.h"
+
+typedef enum exit_status {
+    STATUS_OK = 0,
+    STATUS_DIVERGED = 1,
+    STATUS_USAGE = 2, /* bad usage or input file */
+    STATUS_CUT_SHORT = 3,
+    STATUS_DAMAGED = 4,
+    STATUS_NEWER = 5,
+    STATUS_NETWORK = 6
+} exit_status;
+
+exit_status status_of(lf_code code);
+
+/* For JSON: "ok", "diverged", "error", "cut_short", "damaged", "newer" or "network". */
+const char *status_name(exit_status status);
+
+/* Each prints one line, and adds its newline. */
+PRINTF_LIKE(1, 2) void print_line(const char *format, ...);    /* a result */
+PRINTF_LIKE(1, 2) void print_note(const char *format, ...);    /* news, on standard error */
+PRINTF_LIKE(1, 2) void print_warning(const char *format, ...); /* "lockfire: warning: ..." */
+
+/* An `lf_warning_fn` that calls `print_warning`. It needs no context. */
+void warn_user(void *context, const char *message);
+
+/* Print "lockfire: MESSAGE", and return the exit status: `return fail(&error);`. */
+int fail(const lf_error *error);
+PRINTF_LIKE(1, 2) int fail_usage(const char *format, ...);
+
+/* Whether standard output has failed, as when `| head` has seen enough. A long listing stops then;
+ * `main` reports the failure, unless it was only a closed pipe. */
+bool output_closed(void);
+
+/* Shows "LABEL 42%" on standard error, if that is a terminal and the job has taken a while. It
+ * reads the clock, so call it every few hundred ticks. With a `total` of 0 it shows the count. The
+ * printing functions here erase it. */
+void progress_show(const char *label, uint64_t done, uint64_t total);
+void progress_clear(void);
+
+#endif
