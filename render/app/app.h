@@ -6,7 +6,7 @@
 
 #include "sim/sim.h"
 
-struct lf_session;
+struct session;
 
 typedef struct app app;
 
@@ -40,7 +40,7 @@ bool app_run_match(app *self, const app_match *match, lf_error *error);
 bool app_run_viewer(app *self, const app_watch *watch, lf_error *error);
 
 /* Shows the lobby of a session that was just hosted or joined, then plays it. The session runs on
- * its own thread and stays the caller's, who leaves it afterwards. */
-bool app_run_session(app *self, struct lf_session *session, lf_error *error);
+ * its own thread and stays the caller's, who closes it afterwards. */
+bool app_run_session(app *self, struct session *online, lf_error *error);
 
 #endif

@@ -12,17 +12,18 @@
 #ifndef LOCKFIRE_RENDER_HUD_HUD_H
 #define LOCKFIRE_RENDER_HUD_HUD_H
 
+#include "render/scene/scene.h"
 #include "render/ui/canvas.h"
-#include "sim/sim.h"
 
 typedef struct hud hud;
 
-/* What one frame shows. Zero is a good value for every member but `world`. */
+/* What one frame shows. Zero is a good value for all but the first three members. */
 typedef struct hud_frame {
     const lf_world *world;
+    const scene *stage;
+    const camera *view;
     int32_t seat;                      /* whose health and weapon; -1 for nobody's */
     const char *names[LF_MAX_PLAYERS]; /* NULL or empty: "Player N" */
-    float view_projection[16];         /* the camera's, column-major, for marks in the world */
     bool crosshair;                    /* the camera looks where that seat aims */
     bool scoreboard;
     bool hide_results;  /* no results panel when the match is over */
