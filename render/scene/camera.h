@@ -17,6 +17,12 @@ typedef struct camera {
     float roof;
 } camera;
 
+typedef struct camera_axes {
+    vec3s forward, right, up;
+} camera_axes;
+
+camera_axes camera_get_axes(const camera *view);
+
 /* From the world to OpenGL's clip space. */
 mat4s camera_matrix(const camera *view);
 

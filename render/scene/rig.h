@@ -3,7 +3,8 @@
 #ifndef LOCKFIRE_RENDER_SCENE_RIG_H
 #define LOCKFIRE_RENDER_SCENE_RIG_H
 
-#include "render/scene/scene.h"
+#include "render/scene/camera.h"
+#include "render/scene/cast.h"
 
 typedef enum rig_mode {
     RIG_FIRST,
@@ -25,24 +26,28 @@ typedef struct rig {
     /* What eases from frame to frame. */
     bool settled;
     uint32_t subject;
-    float arm, shoulder, field_of_view, eye_level, roof;
+    float arm, shoulder, field_of_view, roof;
 } rig;
 
 /* Third person, behind seat 0. */
 rig rig_default(void);
 
+/* Knows "first", "third" and "overhead". */
+bool rig_mode_from_name(const char *name, rig_mode *mode);
+
 /* Skips the easing on the next frame: call it after a seek. */
 void rig_cut(rig *mount);
 
-/* The camera for the moment that `scene_set_blend` chose. `seconds` have passed since the last
- * frame. Unless `steered` or in free flight, it updates `yaw` and `pitch` too. */
-camera rig_update(rig *mount, const scene *stage, int width, int height, float seconds);
+/* The camera for the moment shown. `actors` is a scene's `scene_cast`, and `seconds` have passed
+ * since the last frame. Unless `steered` or in free flight, it updates `yaw` and `pitch` too. */
+camera rig_update(rig *mount, const cast *actors, int width, int height, float seconds);
 
 /* Moves in free flight by so many metres: along the view, to its right, and straight up. */
 void rig_fly(rig *mount, float forward, float right, float up);
 
 /* Sets the input's yaw and pitch so that a shot from the seat's eyes lands on what is under the
- * crosshair. In first person they are the rig's own. */
-void rig_aim(const rig *mount, const scene *stage, const lf_world *world, lf_input *input);
+ * crosshair. In first person they are the rig's own. Fill in `forward` and `strafe` first: they are
+ * turned to match, so that the player still walks where the camera faces. */
+void rig_aim(const rig *mount, const lf_world *world, lf_input *input);
 
 #endif

@@ -8,6 +8,7 @@
 #define LOCKFIRE_RENDER_SCENE_SCENE_H
 
 #include "render/scene/camera.h"
+#include "render/scene/cast.h"
 
 typedef enum scene_quality {
     SCENE_LOW, /* for a software rasteriser */
@@ -40,6 +41,9 @@ void scene_reset(scene *stage, const lf_world *world);
 
 /* The moment to show: 0 is the world before the last, and 1 the last. */
 void scene_set_blend(scene *stage, float blend);
+
+/* What a rig follows. */
+const cast *scene_cast(const scene *stage);
 
 /* Replaces the overlays with those in `overlays` (OVERLAY_ bits; 0 clears them). A `selected`
  * actor is ringed, and then only its mind is shown; 0 shows everyone's. Call it when the world or

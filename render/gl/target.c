@@ -1,0 +1,45 @@
+#include "render/gl/target.h"
+
+static GLuint attach_buffer(const target *self, GLenum attachment, GLenum format, int samples)
+{
+    GLuint buffer = 0;
+    glGenRenderbuffers(1, &buffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, buffer);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, self->width, self->height);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
+    return buffer;
+}
+
+bool target_bind(target *self, int width, int height, int samples)
+{
+    if (self->width != width || self->height != height) {
+        target_free(self);
+        self->width = width;
+        self->height = height;
+        glGenFramebuffers(1, &self->framebuffer);
+        glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffer);
+        self->colour = attach_buffer(self, GL_COLOR_ATTACHMENT0, GL_RGBA8, samples);
+        self->depth = attach_buffer(self, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples);
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffer);
+    return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+}
+
+void target_copy(const target *self, GLuint framebuffer)
+{
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, self->framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    glBlitFramebuffer(0, 0, self->width, self->height, 0, 0, self->width, self->height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+}
+
+void target_free(target *self)
+{
+    if (self->framebuffer == 0)
+        return;
+    glDeleteFramebuffers(1, &self->framebuffer);
+    glDeleteRenderbuffers(1, &self->colour);
+    glDeleteRenderbuffers(1, &self->depth);
+    *self = (target){0};
+}
