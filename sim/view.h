@@ -10,8 +10,8 @@
 typedef struct actor_view {
     uint32_t id;
     lf_kind kind;
-    int32_t seat;   /* a player's, else VIEW_NO_SEAT */
-    uint32_t team;  /* the players are team 1; crates are team 0 */
+    int32_t seat;     /* a player's, else VIEW_NO_SEAT */
+    uint32_t team;    /* the players are team 1; crates are team 0 */
     lf_vec3 position; /* the feet */
     lf_vec3 velocity;
     uint16_t yaw;

@@ -52,7 +52,8 @@ uint32_t nav_area_count(const nav *mesh);
 const nav_area *nav_areas(const nav *mesh);
 
 /* The area that these feet stand in, or else the nearest one beside or below them that they can
- * get to, or NO_AREA. `hint` is the area that they were last in, or NO_AREA; it makes this cheap. */
+ * get to, or NO_AREA. `hint` is the area that they were last in, or NO_AREA; it makes this cheap.
+ */
 int32_t nav_locate(const nav *mesh, lf_vec3 position, int32_t hint);
 
 /* Walks from `from` straight towards `toward`, whose height is ignored, and returns how far it got
@@ -65,7 +66,8 @@ bool nav_reaches(const nav *mesh, int32_t from, int32_t to);
 
 /* ---- Flow fields, which a crowd shares ---- */
 
-/* Lives in the caller's memory: `nav_flow_size` bytes, aligned for any type. All zero has no goal. */
+/* Lives in the caller's memory: `nav_flow_size` bytes, aligned for any type. All zero has no goal.
+ */
 typedef struct nav_flow nav_flow;
 size_t nav_flow_size(const nav *mesh);
 

@@ -7,6 +7,7 @@
 /* Durations count 1/3,000 s, which holds both a tick and a hundredth of a second exactly. */
 #define SECOND 3000
 #define TICK 50
+#define SECONDS(count) ((count)*SECOND)
 #define MILLISECONDS(count) ((count)*3)
 
 typedef enum unit {
