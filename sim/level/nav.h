@@ -11,12 +11,16 @@ typedef struct nav nav;
 #define NO_AREA (-1)
 #define NAV_UNREACHABLE FIX_MAX
 
+/* Drops and rides are known to be safe for those who start them at up to this speed. */
+#define NAV_CAREFUL_SPEED FIX(3)
+
 enum {
     /* Level ground at exactly `box.min.z`, the height at which a mover rests on it. A character's
      * hull, or a smaller one, whose feet are anywhere in the box stands on the ground and touches
      * no brush of any contents. So moving within the box needs no trace. */
     AREA_OPEN = 1,
-    /* Part of the main area: the largest set of areas that can all reach one another. */
+    /* Part of the main area: the island where the match is played, going by its size and by the
+     * spawns and other entities that stand on it. */
     AREA_MAIN = 2,
     AREA_REACHES_MAIN = 4,
     AREA_REACHED_FROM_MAIN = 8
@@ -39,7 +43,8 @@ typedef enum nav_action {
 typedef struct nav_waypoint {
     lf_vec3 point;
     nav_action action;
-    bool last; /* the point is the goal */
+    bool last;    /* the point is the goal */
+    bool careful; /* arrive at NAV_CAREFUL_SPEED: a ledge or a device comes next */
 } nav_waypoint;
 
 /* A point on the ground, and its area. */
