@@ -10,8 +10,19 @@
 /* Traces accept points within this distance of the origin, on each axis. */
 #define TRACE_EXTENT FIX(4096)
 
+/* No plane that touches a level is farther from the origin than the level's corners. */
+#define PLANE_DISTANCE_LIMIT FIX(1774)
+
+#define LEVEL_MAX_BRUSHES 131072
+#define LEVEL_MAX_PLANES 1048576
+#define LEVEL_MAX_ENTITIES 65536
+#define LEVEL_MAX_MATERIALS 16384
+#define BRUSH_MIN_PLANES 4
+#define BRUSH_MAX_PLANES 512
+
 #define LEVEL_NAME_SIZE 64
-#define NORMAL_ONE (1 << 30)
+#define NORMAL_BITS 30
+#define NORMAL_ONE (1 << NORMAL_BITS)
 #define NO_ENTITY (-1)
 
 /* What a brush is. One with no bits is only drawn. */
@@ -80,7 +91,17 @@ enum {
     GIVEN_DAMAGE = 64
 };
 
-/* Values are in the simulation's own units. */
+#define ENTITY_MAX_TEAM 7
+#define ENTITY_MAX_HEALTH FIX(10000)
+#define ENTITY_MAX_RADIUS FIX(1000)
+#define ENTITY_MAX_STRENGTH FIX(1000)
+#define ENTITY_MAX_SPEED FIX(10000)
+
+/* Values are in the simulation's own units. An entity with brushes has the middle of their box as
+ * its origin, and has at least one if its type is ENTITY_COVER or later.
+ *
+ * A push's speed is Quake's, before the limit on each axis and the scaling for gravity. A lift's
+ * one brush is its shaft, from the lowered platform's top to the raised platform's top. */
 typedef struct entity {
     entity_type type;
     lf_kind kind;

@@ -8,7 +8,8 @@
 /* A level's brushes under their index. */
 typedef struct geometry geometry;
 
-/* A swept hull stops this far from what it hits. */
+/* A sweep hits what it would come within half this distance of, and then stops this far from it.
+ * The slack lets a hull slide over the seams between brushes. */
 #define TRACE_GAP (FIX_ONE / 512)
 
 /* An upright box, placed by the middle of its bottom. All zero is a point, which traces a ray. */
@@ -21,6 +22,7 @@ typedef struct trace {
     lf_vec3 end;      /* never inside a brush, unless `start_solid` */
     lf_vec3 normal;   /* of the surface hit */
     fix16_t fraction; /* of the way, from 0 to 1 */
+    fix16_t gap;      /* from `end` to that surface: TRACE_GAP, unless the sweep began nearer */
     uint32_t brush;   /* the one hit */
     bool hit;
     bool start_solid; /* then `hit` is set too, and `end` is the start */
@@ -32,7 +34,8 @@ trace trace_hull(const geometry *space, lf_vec3 from, lf_vec3 to, hull shape, ui
 /* Whether a ray meets nothing in MASK_RAYS. Quicker than asking where it ends. */
 bool trace_clear(const geometry *space, lf_vec3 from, lf_vec3 to);
 
-/* Whether the hull, at rest, overlaps no brush in MASK_MOVEMENT. */
+/* Whether the hull, at rest, overlaps no brush in MASK_MOVEMENT. A box may touch a surface, but a
+ * point on one is inside. */
 bool trace_fits(const geometry *space, lf_vec3 position, hull shape);
 
 /* Lists the brushes in `mask` that the hull overlaps, the lowest `capacity` of them in rising
@@ -49,6 +52,9 @@ uint32_t geometry_brushes_in(const geometry *space, bounds box, uint32_t mask, u
 bounds geometry_bounds(const geometry *space);
 bounds geometry_brush_bounds(const geometry *space, uint32_t brush_index);
 bounds geometry_entity_bounds(const geometry *space, const entity *owner);
+
+/* Whether the brush fills its box. */
+bool geometry_brush_is_box(const geometry *space, uint32_t brush_index);
 
 static inline bounds hull_bounds(lf_vec3 position, hull shape)
 {

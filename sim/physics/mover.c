@@ -1,0 +1,305 @@
+#include "sim/physics/mover.h"
+
+/* A move turns along at most this many surfaces in a tick. */
+#define MAX_BUMPS 5
+/* A slide leans this far away from a slanted surface, so that rounding never turns it back in. */
+#define LEAN (TRACE_GAP / 8)
+/* A slope at exactly the limit is ground, however its normal was rounded. */
+#define SLOPE_SLACK 16
+/* Whatever the limits say, a surface steeper than this is a wall. */
+#define LEAST_FLOOR_NORMAL_Z (FIX_ONE / 8)
+/* How far a hull is let slip, to find out whether steep faces hold it between them. */
+#define WEDGE_PROBE (TRACE_GAP * 16)
+
+static const lf_vec3 up = {0, 0, FIX_ONE};
+
+typedef struct motion {
+    const geometry *space;
+    const mover_limits *limits;
+} motion;
+
+/* The surfaces that one move has met. */
+typedef struct contacts {
+    lf_vec3 normals[MAX_BUMPS];
+    uint32_t count;
+} contacts;
+
+typedef struct slide {
+    lf_vec3 position;
+    lf_vec3 left; /* the part of the move that was not made */
+    contacts walls;
+    bool landed;   /* a slide through the air met ground */
+    bool low_wall; /* a slide over the ground met something that it might step onto */
+    bool stuck;    /* it started inside a brush */
+} slide;
+
+static lf_vec3 clamp_each(lf_vec3 v, fix16_t most)
+{
+    const bounds allowed = {{-most, -most, -most}, {most, most, most}};
+    return bounds_nearest(&allowed, v);
+}
+
+static trace sweep_by(const motion *move, lf_vec3 from, lf_vec3 offset)
+{
+    lf_vec3 to = clamp_each(vec_add(from, offset), TRACE_EXTENT);
+    return trace_hull(move->space, from, to, move->limits->shape, MASK_MOVEMENT);
+}
+
+static trace sweep_up(const motion *move, lf_vec3 from, fix16_t height)
+{
+    return sweep_by(move, from, (lf_vec3){0, 0, height});
+}
+
+static bool is_ground(const motion *move, lf_vec3 normal)
+{
+    return normal.z >= fix16_max(move->limits->floor_normal_z - SLOPE_SLACK, LEAST_FLOOR_NORMAL_Z);
+}
+
+/* ---- Sliding ---- */
+
+static bool clears_all(const contacts *met, lf_vec3 v)
+{
+    /* Normals have 16 bits, so a vector along a surface may seem to enter it a little. */
+    fix16_t slack = 2 + (fix16_abs(v.x) + fix16_abs(v.y) + fix16_abs(v.z)) / (FIX_ONE / 4);
+    for (uint32_t i = 0; i < met->count; i++) {
+        if (vec_component(v, met->normals[i]) < -slack)
+            return false;
+    }
+    return true;
+}
+
+static lf_vec3 along_crease(lf_vec3 v, lf_vec3 a, lf_vec3 b)
+{
+    lf_vec3 line = vec_unit((lf_vec3){fix_mul(a.y, b.z) - fix_mul(a.z, b.y),
+                                      fix_mul(a.z, b.x) - fix_mul(a.x, b.z),
+                                      fix_mul(a.x, b.y) - fix_mul(a.y, b.x)});
+    return vec_scale(line, vec_component(v, line));
+}
+
+/* What is left of `v` when it may enter none of the surfaces: it runs along one of them, or along
+ * the crease between two, or stops. */
+static lf_vec3 deflect(const contacts *met, lf_vec3 v)
+{
+    bool enters = false;
+    for (uint32_t i = 0; i < met->count; i++) {
+        fix16_t into = vec_component(v, met->normals[i]);
+        if (into >= 0)
+            continue;
+        enters = true;
+        lf_vec3 along = vec_along(v, met->normals[i], -into);
+        if (clears_all(met, along))
+            return along;
+    }
+    if (!enters)
+        return v;
+
+    lf_vec3 best = {0, 0, 0};
+    for (uint32_t i = 1; i < met->count; i++) {
+        for (uint32_t j = 0; j < i; j++) {
+            lf_vec3 along = along_crease(v, met->normals[i], met->normals[j]);
+            if (vec_square(along) > vec_square(best) && clears_all(met, along))
+                best = along;
+        }
+    }
+    return best;
+}
+
+static bool is_slanted(lf_vec3 normal)
+{
+    return (normal.x != 0) + (normal.y != 0) + (normal.z != 0) > 1;
+}
+
+/* The next leg of a slide: what is left of it, turned along the walls. */
+static lf_vec3 next_leg(const slide *path)
+{
+    lf_vec3 leg = deflect(&path->walls, path->left);
+    if (vec_within(leg, (lf_vec3){0, 0, 0}, 2))
+        return (lf_vec3){0, 0, 0};
+    for (uint32_t i = 0; i < path->walls.count; i++) {
+        if (is_slanted(path->walls.normals[i]))
+            leg = vec_along(leg, path->walls.normals[i], LEAN);
+    }
+    return leg;
+}
+
+/* Moves the slide along one leg, and tells whether something stopped it that it can turn along. */
+static bool advance(const motion *move, slide *path, lf_vec3 leg, trace *met)
+{
+    *met = sweep_by(move, path->position, leg);
+    path->position = met->end;
+    path->stuck = met->start_solid;
+    if (!met->hit || met->start_solid)
+        return false;
+    path->left = vec_scale(path->left, FIX_ONE - met->fraction);
+    return true;
+}
+
+/* Ends early on ground. */
+static slide slide_through_air(const motion *move, lf_vec3 from, lf_vec3 offset)
+{
+    slide path = {.position = from, .left = offset};
+    trace met;
+    for (uint32_t bump = 0; bump < MAX_BUMPS && advance(move, &path, offset, &met); bump++) {
+        path.landed = is_ground(move, met.normal);
+        if (path.landed)
+            break;
+        path.walls.normals[path.walls.count++] = met.normal;
+        offset = next_leg(&path);
+        if (vec_is_zero(offset))
+            break;
+    }
+    return path;
+}
+
+/* The level offset, raised or lowered to lie in the ground. */
+static lf_vec3 over_ground(lf_vec3 offset, lf_vec3 ground)
+{
+    if (is_slanted(ground))
+        offset.z = (fix16_t)(-vec_dot(offset, ground) / ground.z) + LEAN;
+    return offset;
+}
+
+/* The upright wall that stops a walker on this ground just as the surface does. So nobody slides
+ * up a steep face, or down into the floor under an overhang. Zero if there is none. */
+static lf_vec3 as_wall(lf_vec3 normal, lf_vec3 ground)
+{
+    if (normal.z == 0)
+        return normal;
+    return vec_unit((lf_vec3){normal.x - fix_muldiv(normal.z, ground.x, ground.z),
+                              normal.y - fix_muldiv(normal.z, ground.y, ground.z), 0});
+}
+
+static bool may_be_step(const motion *move, const trace *met)
+{
+    fix16_t reach = met->end.z + move->limits->step_height;
+    return !geometry_brush_is_box(move->space, met->brush) ||
+           geometry_brush_bounds(move->space, met->brush).max.z <= reach;
+}
+
+/* Goes up slopes with no loss of level speed, but never down: the caller finds the ground. */
+static slide slide_over_ground(const motion *move, lf_vec3 from, lf_vec3 offset)
+{
+    slide path = {.position = from, .left = offset};
+    lf_vec3 ground = up;
+    trace met;
+    for (uint32_t bump = 0; bump < MAX_BUMPS && advance(move, &path, offset, &met); bump++) {
+        if (is_ground(move, met.normal)) {
+            ground = met.normal;
+        } else {
+            path.walls.normals[path.walls.count++] = as_wall(met.normal, ground);
+            path.low_wall = path.low_wall || may_be_step(move, &met);
+        }
+        offset = next_leg(&path);
+        if (vec_is_zero(offset))
+            break;
+        offset = over_ground(offset, ground);
+        offset.z = fix16_max(offset.z, 0);
+    }
+    return path;
+}
+
+/* ---- Standing ---- */
+
+/* Whether a hull that rests on a steep face slips less than it would on the steepest ground. */
+static bool is_wedged(const motion *move, lf_vec3 position)
+{
+    slide slip = slide_through_air(move, position, (lf_vec3){0, 0, -WEDGE_PROBE});
+    fix16_t cosine = move->limits->floor_normal_z;
+    fix16_t on_a_slope = fix_mul(WEDGE_PROBE, FIX_ONE - fix_mul(cosine, cosine));
+    return slip.landed || (slip.walls.count > 1 && position.z - slip.position.z < on_a_slope);
+}
+
+/* Whether a steep face is only the cut edge of a step: ground lies just beyond it, within a
+ * step's height of `base`. */
+static bool is_edge_of_step(const motion *move, const trace *face, fix16_t base)
+{
+    fix16_t step = move->limits->step_height;
+    if (step == 0 || face->end.z > base + step)
+        return false;
+    lf_vec3 raised = sweep_up(move, face->end, base + step - face->end.z).end;
+    lf_vec3 beyond = sweep_by(move, raised, vec_with_length(vec_flat(face->normal), -step)).end;
+    trace top = sweep_up(move, beyond, face->end.z - beyond.z - TRACE_GAP);
+    return top.hit && is_ground(move, top.normal);
+}
+
+/* Lowers `position` by at most `depth` onto something that a walker from height `base` can stand
+ * on. False, changing nothing, if there is no such thing. */
+static bool stand(const motion *move, lf_vec3 *position, fix16_t depth, fix16_t base)
+{
+    trace below = sweep_up(move, *position, -depth - 2 * TRACE_GAP);
+    if (!below.hit || below.start_solid)
+        return false;
+    if (!is_ground(move, below.normal) && !is_wedged(move, below.end) &&
+        !is_edge_of_step(move, &below, base))
+        return false;
+    *position = below.end;
+    /* Everything rests at one height over a level floor, which navigation relies on. */
+    if (below.gap < TRACE_GAP && below.normal.z == FIX_ONE)
+        *position = sweep_up(move, below.end, TRACE_GAP - below.gap).end;
+    return true;
+}
+
+/* ---- One tick ---- */
+
+/* Makes the same move a step's height up, and takes that if it gets farther and ends on ground. */
+static bool step_up(const motion *move, lf_vec3 from, lf_vec3 offset, slide *low)
+{
+    lf_vec3 raised = sweep_up(move, from, move->limits->step_height).end;
+    slide high = slide_over_ground(move, raised, offset);
+    if (vec_dot(vec_sub(high.position, low->position), offset) <= 0)
+        return false;
+    fix16_t depth = high.position.z - from.z + move->limits->step_height;
+    if (!stand(move, &high.position, depth, from.z))
+        return false;
+    *low = high;
+    return true;
+}
+
+static void walk(const motion *move, mover *body, lf_vec3 offset)
+{
+    slide path = {.position = body->position};
+    if (!vec_is_zero(offset))
+        path = slide_over_ground(move, body->position, offset);
+    if (path.stuck) {
+        body->velocity = (lf_vec3){0, 0, 0};
+        return;
+    }
+    fix16_t step = move->limits->step_height;
+    body->grounded = path.low_wall && step > 0 && step_up(move, body->position, offset, &path);
+    if (!body->grounded) {
+        /* A body that climbs nothing still keeps to a slope on its way down. */
+        fix16_t depth = fix16_max(step, fix16_abs(offset.x) + fix16_abs(offset.y));
+        body->grounded = stand(move, &path.position, depth, body->position.z);
+    }
+    body->position = path.position;
+    body->velocity = deflect(&path.walls, vec_flat(body->velocity));
+}
+
+static void fly(const motion *move, mover *body, lf_vec3 shove)
+{
+    /* Moving at the tick's mean velocity keeps to the parabola. */
+    fix16_t gain = per_tick(move->limits->gravity);
+    lf_vec3 offset = vec_add(vec_per_tick(vec_raised(body->velocity, -gain / 2)), shove);
+    slide path = slide_through_air(move, body->position, offset);
+    if (path.stuck) {
+        body->velocity = (lf_vec3){0, 0, 0};
+        return;
+    }
+    body->position = path.position;
+    body->velocity = deflect(&path.walls, vec_raised(body->velocity, -gain));
+    body->grounded = false;
+    if (path.landed || (path.walls.count > 1 && offset.z < 0 && is_wedged(move, path.position)))
+        walk(move, body, vec_flat(deflect(&path.walls, path.left)));
+}
+
+void mover_step(const geometry *space, const mover_limits *limits, mover *body, lf_vec3 shove)
+{
+    const motion move = {space, limits};
+    body->velocity = clamp_each(body->velocity, SPEED_LIMIT);
+    shove = clamp_each(shove, per_tick(SPEED_LIMIT));
+    if (body->grounded && body->velocity.z <= 0 && shove.z <= 0)
+        walk(&move, body, vec_flat(vec_add(vec_per_tick(body->velocity), shove)));
+    else
+        fly(&move, body, shove);
+    body->velocity = clamp_each(body->velocity, SPEED_LIMIT);
+}
