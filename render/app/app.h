@@ -1,10 +1,10 @@
 /* The game in a window: what the command line calls. Open the app, run one of its four ways in,
- * and close it. Each `app_run_` returns when the player quits, closes the window, or the process
- * gets SIGINT or SIGTERM. One that fails returns false and fills in its error. */
+ * and close it. Each `app_run_` returns when the player quits, closes the window, or the terminal
+ * interrupts. One that fails returns false and fills in its error. */
 #ifndef LOCKFIRE_RENDER_APP_APP_H
 #define LOCKFIRE_RENDER_APP_APP_H
 
-#include "sim/sim.h"
+#include "replay/replay.h"
 
 struct session;
 
@@ -21,15 +21,22 @@ typedef struct app_match {
 
 /* Where the viewer starts. */
 typedef struct app_watch {
-    const char *path;
+    const lf_replay *replay;
+    const char *path; /* where it came from */
     uint32_t tick;
     int32_t seat;       /* -1: the first player */
-    const char *camera; /* first, third or overhead; NULL is third */
+    const char *camera; /* first, third, overhead or free; NULL is third */
 } app_watch;
 
-/* Opens the window. Fails without a display, OpenGL 3.3 or the fonts, but not without sound.
- * `report` gets what belongs on the terminal: warnings, and where each replay was saved. */
-app *app_open(lf_warning_fn *report, void *context, lf_error *error);
+/* The app's way to the terminal that started it. */
+typedef struct app_terminal {
+    lf_warning_fn *note; /* news, such as where a replay was saved; the context is NULL */
+    lf_warning_fn *warn;
+    bool (*interrupted)(void); /* whether a signal has asked the program to end */
+} app_terminal;
+
+/* Opens the window. Fails without a display, OpenGL 3.3 or the fonts, but not without sound. */
+app *app_open(const app_terminal *terminal, lf_error *error);
 void app_close(app *self);
 
 /* The name that the player chose in the settings. It lasts until the app is closed. */
