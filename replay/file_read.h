@@ -17,6 +17,11 @@ uint8_t *file_read(const char *path, size_t limit, size_t *size, lf_error *error
 FILE *file_read_open(const char *path, uint64_t limit, lf_error *error);
 void file_read_close(FILE *file);
 
+/* The errors of such a reader: a read that set `errno`, and a pipe that ran past the limit. Both
+ * return false. */
+bool file_read_failed(const char *path, lf_error *error);
+bool file_too_big(const char *path, uint64_t limit, lf_error *error);
+
 /* Whether two paths lead to one existing file: an output must not replace an input. */
 bool file_same(const char *a, const char *b);
 

@@ -13,10 +13,17 @@ typedef enum decimal_result {
 } decimal_result;
 
 /* Reads exactly `length` bytes, such as "-12", ".5", "3." or "1.25E-3", with any number of digits,
- * and multiplies by `numerator` / `denominator`, neither of which may be 0. Takes no spaces and no
+ * and multiplies by `numerator` / `denominator`, both from 1 to INT32_MAX. Takes no spaces and no
  * decimal comma. Map units to Q16.16 metres are 65536 / 32. */
 decimal_result decimal_parse(const char *text, size_t length, uint32_t numerator,
                              uint32_t denominator, int64_t *value);
+
+/* Respells a decimal comma and a typographic minus for `decimal_parse`, in place. Returns the new
+ * start. */
+char *decimal_tidy(char *text);
+
+/* Whether the separator could stand between thousands, as in "1,000" but not in "0,125". */
+bool decimal_looks_grouped(const char *text, char separator);
 
 /* Reads a value as a person writes it: with spaces around it, a decimal point or comma, and maybe
  * the unit's own symbol ("2 s"). A switch is on/off, true/false, yes/no or 1/0, and a choice is one
