@@ -1,0 +1,103 @@
+#include "sim/level/volumes.h"
+
+#include "sim/invariant.h"
+#include "sim/world/rules.h"
+
+/* A push is given as in Quake, whose gravity and limit on each axis these are. */
+#define QUAKE_GRAVITY FIX(25)
+#define QUAKE_SPEED_LIMIT MILLI(62500)
+
+uint32_t volume_touching(const lf_setup *setup, lf_vec3 position, hull shape, const entity **found,
+                         uint32_t capacity)
+{
+    uint32_t brushes[4 * VOLUME_CAPACITY];
+    uint32_t touched = trace_touching(setup->geometry, position, shape, CONTENTS_TRIGGER, brushes,
+                                      COUNT_OF(brushes));
+    uint32_t count = 0;
+    for (int32_t last = NO_ENTITY; count < capacity; count++) {
+        int32_t next = INT32_MAX;
+        for (uint32_t i = 0; i < touched; i++) {
+            int32_t owner = setup->level->brushes[brushes[i]].entity;
+            if (owner > last && owner < next)
+                next = owner;
+        }
+        if (next == INT32_MAX)
+            break;
+        found[count] = &setup->level->entities[next];
+        last = next;
+    }
+    return count;
+}
+
+lf_vec3 volume_launch_velocity(const lf_rules *rules, const entity *pad)
+{
+    fix16_t speed = pad->given & GIVEN_SPEED ? pad->speed : rules->launch.speed;
+    int32_t pitch = pad->given & GIVEN_PITCH ? pad->pitch : rules->launch.pitch;
+    return vec_scale(angle_direction(pad->yaw, pitch), speed);
+}
+
+lf_vec3 volume_push_velocity(const lf_rules *rules, const entity *push)
+{
+    const fix16_t most = QUAKE_SPEED_LIMIT;
+    const bounds allowed = {{-most, -most, -most}, {most, most, most}};
+    lf_vec3 velocity = vec_scale(angle_direction(push->yaw, push->pitch), push->speed);
+    uint64_t ratio = ((uint64_t)rules->physics.gravity << 32) / QUAKE_GRAVITY;
+    return vec_scale(bounds_nearest(&allowed, velocity), (fix16_t)wide_sqrt(ratio));
+}
+
+fix16_t volume_lift_top(const lf_setup *setup, const entity *lift)
+{
+    /* Just inside the shaft, so that the rider goes on touching it. */
+    return geometry_entity_bounds(setup->geometry, lift).max.z - 2 * TRACE_GAP;
+}
+
+/* The nearest place where the hull is wholly inside the shaft. */
+static lf_vec3 clear_of_the_sides(const bounds *shaft, hull shape, lf_vec3 position)
+{
+    lf_vec3 middle = bounds_centre(shaft);
+    fix16_t inset = shape.radius + 16 * TRACE_GAP;
+    bounds inner = {{fix16_min(shaft->min.x + inset, middle.x),
+                     fix16_min(shaft->min.y + inset, middle.y), position.z},
+                    {fix16_max(shaft->max.x - inset, middle.x),
+                     fix16_max(shaft->max.y - inset, middle.y), position.z}};
+    return bounds_nearest(&inner, position);
+}
+
+/* Sets the velocity that takes a rider up, or out from under the edge of a floor that is in the
+ * way. False when there is no way up. */
+static bool raise_rider(const lf_setup *setup, const entity *lift, hull shape, mover *body)
+{
+    fix16_t speed = lift->given & GIVEN_SPEED ? lift->speed : setup->rules->lift.speed;
+    fix16_t stride = per_tick(fix16_min(speed, SPEED_LIMIT));
+    fix16_t rise = fix16_min(stride, volume_lift_top(setup, lift) - body->position.z);
+    if (rise <= 0)
+        return false;
+    if (trace_fits(setup->geometry, vec_raised(body->position, rise), shape)) {
+        /* The platform has grip: a rider who ran onto it does not coast off the other side. */
+        body->velocity =
+            vec_raised(vec_scale(vec_flat(body->velocity), FIX_ONE * 3 / 4), rise * LF_TICK_RATE);
+        return true;
+    }
+    bounds shaft = geometry_entity_bounds(setup->geometry, lift);
+    lf_vec3 inner = clear_of_the_sides(&shaft, shape, body->position);
+    if (!trace_fits(setup->geometry, vec_raised(inner, rise), shape))
+        return false;
+    lf_vec3 aside = vec_limit(vec_sub(inner, body->position), stride);
+    body->velocity = vec_scale(aside, FIX(LF_TICK_RATE));
+    return true;
+}
+
+bool volume_lift_carry(const lf_setup *setup, const entity *lift, hull shape, mover *body)
+{
+    if (body->grounded) {
+        bounds shaft = geometry_entity_bounds(setup->geometry, lift);
+        lf_vec3 outside = vec_sub(bounds_nearest(&shaft, body->position), body->position);
+        fix16_t climb = volume_lift_top(setup, lift) - body->position.z;
+        if (!vec_is_zero(vec_flat(outside)) || climb <= setup->rules->character.step_height)
+            return false;
+    }
+    body->grounded = !raise_rider(setup, lift, shape, body);
+    if (body->grounded)
+        body->velocity.z = 0;
+    return true;
+}

@@ -1,0 +1,182 @@
+/* The survey's memory, its budget, and its store of patches. */
+#include "sim/load/nav_survey.h"
+
+#include <stdlib.h>
+
+/* No array is longer, and no build does more work. A unit is about one test against a plane. */
+#define MAX_ITEMS (UINT32_C(1) << 24)
+#define MAX_PATCHES (UINT32_C(1) << 22)
+#define MAX_LINKS (UINT32_C(1) << 22)
+#define MAX_WORK UINT64_C(2000000000)
+#define WORK_OF_A_TRACE 32
+
+static void fail(survey *scan, lf_code code)
+{
+    if (!survey_failed(scan))
+        scan->failure = code;
+}
+
+static uint32_t capacity_for(uint32_t count)
+{
+    uint32_t capacity = 256;
+    while (capacity < count)
+        capacity *= 2;
+    return capacity;
+}
+
+void *survey_grow(survey *scan, void *items, uint32_t count, uint32_t extra, size_t item_size)
+{
+    if (extra > MAX_ITEMS - count)
+        fail(scan, LF_ERROR_LIMIT);
+    if (survey_failed(scan) || (items != NULL && count + extra <= capacity_for(count)))
+        return items;
+    void *moved = realloc(items, capacity_for(count + extra) * item_size);
+    if (moved != NULL)
+        return moved;
+    fail(scan, LF_ERROR_MEMORY);
+    return items;
+}
+
+void *survey_allocate(survey *scan, size_t count, size_t item_size)
+{
+    void *items = survey_failed(scan) ? NULL : calloc(count + 1, item_size);
+    if (items == NULL)
+        fail(scan, LF_ERROR_MEMORY);
+    return items;
+}
+
+void survey_spend(survey *scan, uint64_t work)
+{
+    scan->work += work;
+    if (scan->work > MAX_WORK)
+        fail(scan, LF_ERROR_LIMIT);
+}
+
+void survey_spend_on(survey *scan, bounds box)
+{
+    const lf_level *level = scan->setup->level;
+    uint32_t count =
+        geometry_brushes_in(scan->mesh->space, box, UINT32_MAX, scan->brushes, level->brush_count);
+    uint64_t work = WORK_OF_A_TRACE;
+    for (uint32_t i = 0; i < count; i++)
+        work += level->brushes[scan->brushes[i]].plane_count;
+    survey_spend(scan, 4 * work);
+}
+
+void survey_add_seed(survey *scan, lf_vec3 position)
+{
+    scan->seeds = survey_grow(scan, scan->seeds, scan->seed_count, 1, sizeof *scan->seeds);
+    if (!survey_failed(scan))
+        scan->seeds[scan->seed_count++] = position;
+}
+
+void survey_add_link(survey *scan, const nav_link *link)
+{
+    nav *mesh = scan->mesh;
+    if (mesh->link_count == MAX_LINKS)
+        fail(scan, LF_ERROR_LIMIT);
+    mesh->links = survey_grow(scan, mesh->links, mesh->link_count, 1, sizeof *link);
+    if (!survey_failed(scan))
+        mesh->links[mesh->link_count++] = *link;
+}
+
+/* The cells of a block of 4 by 4 stay together in the table, as they are looked up together. */
+static int32_t *chain_of(const survey *scan, int32_t x, int32_t y)
+{
+    uint32_t block = ((uint32_t)(x >> 2) * 0x9e3779b1U + (uint32_t)(y >> 2) * 0x85ebca77U) >> 8;
+    uint32_t within = ((uint32_t)y & 3) * 4 + ((uint32_t)x & 3);
+    return &scan->chains[(block * 16 + within) & (scan->chain_count - 1)];
+}
+
+static void chain_patch(survey *scan, int32_t index)
+{
+    patch *sample = &scan->patches[index];
+    if (sample->plain)
+        return;
+    int32_t *chain = chain_of(scan, sample->cells.low[0], sample->cells.low[1]);
+    sample->next = *chain;
+    *chain = index;
+}
+
+static void grow_chains(survey *scan)
+{
+    uint32_t count = capacity_for(2 * scan->patch_count + 1);
+    int32_t *chains = survey_allocate(scan, count, sizeof *chains);
+    if (chains == NULL)
+        return;
+    free(scan->chains);
+    scan->chains = chains;
+    scan->chain_count = count;
+    for (uint32_t i = 0; i < count; i++)
+        chains[i] = NO_PATCH;
+    for (uint32_t i = 0; i < scan->patch_count; i++)
+        chain_patch(scan, (int32_t)i);
+}
+
+int32_t survey_add_patch(survey *scan, const patch *ground)
+{
+    uint32_t rim = 2 * (uint32_t)(rect_length(&ground->cells, 0) + rect_length(&ground->cells, 1));
+    if (scan->patch_count == MAX_PATCHES)
+        fail(scan, LF_ERROR_LIMIT);
+    if (scan->patch_count >= scan->chain_count)
+        grow_chains(scan);
+    scan->patches = survey_grow(scan, scan->patches, scan->patch_count, 1, sizeof *ground);
+    scan->edges = survey_grow(scan, scan->edges, scan->edge_count, rim, sizeof *scan->edges);
+    if (survey_failed(scan))
+        return NO_PATCH;
+
+    int32_t index = (int32_t)scan->patch_count++;
+    scan->patches[index] = *ground;
+    scan->patches[index].area = NO_AREA;
+    scan->patches[index].first_edge = scan->edge_count;
+    for (uint32_t i = 0; i < rim; i++)
+        scan->edges[scan->edge_count++] = EDGE_BLOCKED;
+    chain_patch(scan, index);
+    return index;
+}
+
+static int32_t sheet_patch_at(survey *scan, const sheet *floor, int32_t x, int32_t y)
+{
+    survey_spend(scan, floor->patch_count);
+    for (uint32_t i = floor->first_patch; i < floor->first_patch + floor->patch_count; i++) {
+        if (rect_holds(&scan->patches[i].cells, x, y))
+            return (int32_t)i;
+    }
+    return NO_PATCH;
+}
+
+int32_t survey_patch_at(survey *scan, int32_t x, int32_t y, fix16_t z, fix16_t tolerance)
+{
+    if (scan->patch_count == 0)
+        return NO_PATCH;
+    int32_t best = NO_PATCH;
+    for (int32_t i = *chain_of(scan, x, y); i != NO_PATCH; i = scan->patches[i].next) {
+        fix16_t gap = fix16_abs(scan->patches[i].z - z);
+        survey_spend(scan, 1);
+        if (gap <= tolerance && rect_holds(&scan->patches[i].cells, x, y)) {
+            best = i;
+            tolerance = gap - 1;
+        }
+    }
+    for (uint32_t i = scan->tiles[tile_of(x, y)]; i != 0 && tolerance >= 0;) {
+        const sheet *floor = &scan->sheets[i - 1];
+        fix16_t gap = fix16_abs(floor->z - z);
+        int32_t found = gap <= tolerance ? sheet_patch_at(scan, floor, x, y) : NO_PATCH;
+        survey_spend(scan, 1);
+        if (found != NO_PATCH) {
+            best = found;
+            tolerance = gap - 1;
+        }
+        i = floor->next;
+    }
+    return best;
+}
+
+int32_t *survey_edge(const survey *scan, int32_t index, int32_t side, int32_t x, int32_t y)
+{
+    const patch *ground = &scan->patches[index];
+    int32_t offset = side_axis(side) == 0 ? y - ground->cells.low[1] : x - ground->cells.low[0];
+    for (int32_t before = 0; before < side; before++)
+        offset += side_length(&ground->cells, before);
+    return &scan->edges[ground->first_edge + (uint32_t)offset];
+}
