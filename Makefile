@@ -1,32 +1,112 @@
+# Builds build/lockfire. `make help` lists the other targets, which live in mk/.
+VERSION := 1.0.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
-WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
-            -Wmissing-prototypes -Wvla -Wformat=2 -Wundef -Wcast-qual
-PACKAGES := libxxhash libzstd libsodium inih jansson sdl2 SDL2_mixer SDL2_ttf epoxy stb
-INCLUDES := -I. -D_POSIX_C_SOURCE=200809L \
-            $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
-LIBS := -llibfixmath -lcsv $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
+# 1 leaves out the window, SDL and OpenGL.
+HEADLESS ?= 0
+# 1 optimises the step across its files.
+LTO ?= 0
+PKG_CONFIG ?= pkg-config
+JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
-objects = $(patsubst %.c,$(BUILD)/%.o,$(call sources,$(1)))
+objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
+objects = $(call objects_of,$(call sources,$(1)))
+quote = '$(subst ','\'',$(1))'
+# For a recipe that calls make again: use every core, unless the user chose a number.
+PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-all: $(BUILD)/lockfire
+LIBRARY_PACKAGES := libxxhash libzstd libsodium inih
+LIBRARY_LIBS := -llibfixmath -lcsv -pthread
+PACKAGES := $(LIBRARY_PACKAGES) jansson
+DEFINES := -D_POSIX_C_SOURCE=200809L -D_FILE_OFFSET_BITS=64
+CLI_SOURCES := $(call sources,cli)
 
-$(BUILD)/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) -std=c11 $(INCLUDES) $(WARNINGS) $(CFLAGS) -MMD -MP -c $< -o $@
+ifeq ($(HEADLESS),1)
+DEFINES += -DLF_HEADLESS
+CLI_SOURCES := $(filter-out cli/desktop% cli/menu% cli/play% cli/watch% cli/render%,$(CLI_SOURCES))
+else
+PACKAGES += sdl2 SDL2_mixer SDL2_ttf epoxy stb
+RENDER_OBJECTS := $(call objects,render)
+endif
 
-$(BUILD)/internal.a: $(call objects,sim replay net render)
-	rm -f $@ && $(AR) qcs $@ $^
+# Some builds of xxHash can pick the processor's widest vectors at run time.
+XXH_DISPATCH ?= $(shell $(CC) -include xxh_x86dispatch.h -fsyntax-only -x c /dev/null 2>/dev/null \
+                  && $(CC) -dumpmachine | grep -c ^x86_64)
+ifeq ($(XXH_DISPATCH),1)
+DEFINES += -DLF_XXH_DISPATCH
+endif
 
-$(BUILD)/lockfire: $(call objects,cli) $(BUILD)/internal.a
-	$(CC) $(CFLAGS) $^ $(LIBS) -o $@
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
+            -Wmissing-prototypes -Wvla -Wformat=2 -Wundef -Wcast-qual
+INCLUDES := -I. $(DEFINES) \
+            $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
+LIBS := $(LIBRARY_LIBS) $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -lm
+# One set of objects serves the program and both libraries.
+CODE_FLAGS := -fPIC -fvisibility=hidden -fno-semantic-interposition \
+              $(call quote,-ffile-prefix-map=$(CURDIR)=.)
+COMPILE = $(CC) -std=c11 $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CODE_FLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
-# One Criterion program for each folder of suites: make build/test-sim
-.SECONDEXPANSION:
-$(BUILD)/test-%: $$(call objects,tests/$$* tests/support) $(BUILD)/internal.a
-	$(CC) $(CFLAGS) $^ $(LIBS) -lcriterion -o $@
+STEP_OBJECTS := $(call objects_of,$(filter-out sim/load/%,$(call sources,sim)))
+LIBRARY_OBJECTS := $(if $(filter 1,$(LTO)),$(BUILD)/step.o,$(STEP_OBJECTS)) \
+                   $(call objects,sim/load replay net)
+CLI_OBJECTS := $(call objects_of,$(CLI_SOURCES))
 
+.PHONY: all clean help FORCE
+.DELETE_ON_ERROR:
 .SECONDARY:
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+MAKEFLAGS += --no-builtin-rules
+
+all: $(BUILD)/lockfire ## Build build/lockfire
+
+$(BUILD)/%.o: %.c $(BUILD)/flags.stamp
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(COMPILE) $(OBJECT_FLAGS) -MMD -MP -c $< -o $@
+
+# The step is optimised as one unit and stored as plain code, so every later link stays quick.
+ifeq ($(LTO),1)
+$(STEP_OBJECTS): private OBJECT_FLAGS = -flto
+endif
+$(BUILD)/step.o: $(STEP_OBJECTS) $(BUILD)/sources.stamp
+	@echo "  LTO $@"
+	@$(CC) $(CODE_FLAGS) $(filter-out -fsanitize%,$(CFLAGS)) -r -nostdlib -flto \
+	    $(if $(shell $(CC) --version | grep clang),,-flto-partition=one -flinker-output=nolto-rel) \
+	    $(STEP_OBJECTS) -o $@
+
+# Everything below the command line, private functions included, for the program and the tests.
+$(BUILD)/internal.a: $(LIBRARY_OBJECTS) $(RENDER_OBJECTS) $(BUILD)/sources.stamp
+	@rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
+
+$(BUILD)/lockfire: $(CLI_OBJECTS) $(BUILD)/internal.a
+	@echo "  LINK $@"
+	@$(LINK) $^ $(LIBS) -o $@
+
+# A stamp changes only with its text, and so rebuilds what that text went into.
+stamp = mkdir -p $(@D) && echo $(call quote,$(1)) >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
+FLAGS_TEXT := $(COMPILE) $(LDFLAGS) LTO=$(LTO)
+# A source archive has no history, so it carries its revision in a file.
+REVISION := $(shell cat .revision 2>/dev/null || git describe --always --dirty 2>/dev/null || echo unknown)
+
+$(BUILD)/flags.stamp: FORCE
+	@$(PKG_CONFIG) --exists $(PACKAGES) || { echo "Some libraries are missing:" \
+	    "'make packages$(if $(filter 1,$(HEADLESS)), HEADLESS=1)' installs or lists them." >&2; exit 1; }
+	@$(call stamp,$(FLAGS_TEXT))
+$(BUILD)/sources.stamp: FORCE
+	@$(call stamp,$(call sources,sim replay net render cli tests))
+$(BUILD)/revision.stamp: FORCE
+	@$(call stamp,$(VERSION) $(REVISION))
+
+$(BUILD)/replay/build.o: $(BUILD)/revision.stamp
+$(BUILD)/replay/build.o: private OBJECT_FLAGS = -DLOCKFIRE_VERSION='"$(VERSION)"' \
+                                                -DLOCKFIRE_REVISION='"$(REVISION)"'
+
+clean: ## Remove everything that was built
+	rm -rf $(BUILD)
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile mk/*.mk | expand -t 20
+
 include $(wildcard mk/*.mk)
+-include $(shell find $(addprefix $(BUILD)/,sim replay net render cli tests) -name '*.d' 2>/dev/null)

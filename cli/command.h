@@ -49,10 +49,13 @@ extern const command play_command, host_command, join_command, watch_command, re
 extern const command run_command, verify_command, rerecord_command, info_command;
 extern const command checksums_command, state_command, events_command, inputs_command;
 extern const command diff_command, cut_command, synctest_command;
-extern const command check_command, rules_command, netsim_command;
+extern const command check_command, rules_command, netsim_command, menu_command, help_command;
 
 /* Every command of this build, in the order of the help; then NULL. */
 const command *command_at(uint32_t index);
+
+/* If there is none of that name, the message suggests the nearest. */
+const command *command_find(const char *name, lf_error *error);
 
 /* ---- What the user gave ----
  *

@@ -36,6 +36,9 @@ PRINTF_LIKE(1, 2) int fail_usage(const char *format, ...);
  * `main` reports the failure, unless it was only a closed pipe. */
 bool output_closed(void);
 
+/* Flushes standard output, and returns `status` unless results were lost. For `main`. */
+int output_finish(int status);
+
 /* Shows "LABEL 42%" on standard error, if that is a terminal and the job has taken a while. It
  * reads the clock, so call it every few hundred ticks. With a `total` of 0 it shows the count. The
  * printing functions here erase it. */

@@ -1,0 +1,70 @@
+#include "cli/command.h"
+
+#include <string.h>
+
+#include "sim/invariant.h"
+#include "sim/load/error.h"
+#include "sim/load/text.h"
+
+#pragma weak menu_command
+#pragma weak play_command
+#pragma weak watch_command
+#pragma weak render_command
+#pragma weak host_command
+#pragma weak join_command
+#pragma weak verify_command
+#pragma weak info_command
+#pragma weak events_command
+#pragma weak state_command
+#pragma weak checksums_command
+#pragma weak inputs_command
+#pragma weak diff_command
+#pragma weak cut_command
+#pragma weak rerecord_command
+#pragma weak synctest_command
+#pragma weak check_command
+#pragma weak netsim_command
+
+static const command *const commands[] = {
+#ifndef LF_HEADLESS
+    &menu_command,   &play_command,     &watch_command,     &render_command,
+#endif
+    &host_command,   &join_command,     &run_command,       &verify_command, &info_command,
+    &events_command, &state_command,    &checksums_command, &inputs_command, &diff_command,
+    &cut_command,    &rerecord_command, &synctest_command,  &check_command,  &rules_command,
+    &netsim_command, &help_command,
+};
+
+/* What a build with HEADLESS=1 lacks. */
+static const char *const graphical_names[] = {"menu", "play", "watch", "render", NULL};
+
+const command *command_at(uint32_t index)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++) /* weak */
+        if (commands[i] != NULL && index-- == 0)    /* weak */
+            return commands[i];                     /* weak */
+    return NULL;                                    /* weak */
+}
+
+const command *command_find(const char *name, lf_error *error)
+{
+    suggestion nearest = {.typed = name};
+    for (uint32_t i = 0; command_at(i) != NULL; i++) {
+        if (strcmp(command_at(i)->name, name) == 0)
+            return command_at(i);
+        suggestion_offer(&nearest, command_at(i)->name);
+    }
+    if (nearest.best != NULL)
+        (void)error_set(error, LF_ERROR_UNKNOWN, "there is no command '%s'; did you mean '%s'?",
+                        text_excerpt(name).text, nearest.best);
+    else if (text_find(graphical_names, name) >= 0)
+        (void)error_set(error, LF_ERROR_PLATFORM,
+                        "'%s' needs graphics, which this build lacks; build without HEADLESS=1, or "
+                        "see 'lockfire --help'",
+                        name);
+    else
+        (void)error_set(error, LF_ERROR_UNKNOWN,
+                        "there is no command '%s'; 'lockfire --help' lists them",
+                        text_excerpt(name).text);
+    return NULL;
+}

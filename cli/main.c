@@ -1,0 +1,55 @@
+#include <signal.h>
+#include <string.h>
+
+#include "cli/arguments.h"
+#include "cli/help.h"
+#include "cli/output.h"
+#include "net/net.h"
+#include "replay/build.h"
+#include "replay/replay.h"
+#include "sim/math/fixed.h"
+
+static int print_version(void)
+{
+    print_line("%s", build_identity());
+    print_line("sim version %d, format version %d, protocol version %d", LF_SIM_VERSION,
+               LF_FORMAT_VERSION, LF_PROTOCOL_VERSION);
+    return STATUS_OK;
+}
+
+static int dispatch(const char *name, uint32_t count, const char *const *words)
+{
+    if (strcmp(name, "--version") == 0 || strcmp(name, "-V") == 0 || strcmp(name, "version") == 0)
+        return print_version();
+    lf_error error;
+    const command *chosen =
+        arguments_ask_for_help(1, &name) ? &help_command : command_find(name, &error);
+    if (chosen == NULL)
+        return fail(&error);
+    if (arguments_ask_for_help(count, words)) {
+        help_print_command(chosen);
+        return STATUS_OK;
+    }
+    arguments *given = arguments_parse(chosen, count, words, &error);
+    if (given == NULL) {
+        (void)fail(&error);
+        print_note("See 'lockfire %s --help'.", chosen->name);
+        return STATUS_USAGE;
+    }
+    int status = chosen->run(given);
+    arguments_destroy(given);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    /* A closed pipe or a full quota is a failed write, which must not cost a recording. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    if (!fixed_self_test())
+        return fail_usage("this build's fixed-point arithmetic gives wrong answers, so it would "
+                          "desync; rebuild it against a libfixmath with default rounding");
+    const char *const *words = (const char *const *)argv;
+    return output_finish(argc < 2 ? dispatch("menu", 0, words)
+                                  : dispatch(words[1], (uint32_t)argc - 2, words + 2));
+}

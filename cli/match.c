@@ -1,0 +1,158 @@
+#include "cli/match.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cli/output.h"
+#include "replay/file_read.h"
+#include "sim/load/rules_codec.h"
+#include "sim/load/text.h"
+#include "sim/setup.h"
+
+#define MAP_MAX_SIZE MEBIBYTES(256)
+#define RULES_MAX_SIZE MEBIBYTES(16)
+
+static const char *const mode_names[MODE_COUNT + 1] = {[LF_MODE_WAVES] = "waves",
+                                                       [LF_MODE_STEALTH] = "stealth",
+                                                       [LF_MODE_SKIRMISH] = "skirmish",
+                                                       [LF_MODE_SANDBOX] = "sandbox"};
+
+const option match_options[] = {
+    {.name = "mode",
+     .type = OPTION_CHOICE,
+     .choices = mode_names,
+     .help = "the game (default: waves)"},
+    {.name = "map",
+     .type = OPTION_PATH,
+     .value = "NAME|FILE",
+     .help = "arena, vault, yard, range, or a .map file (default: the mode's own)"},
+    {.name = "rules",
+     .type = OPTION_PATH,
+     .value = "FILE.ini",
+     .help = "rules to change; 'lockfire rules' prints them all"},
+    {.name = "set",
+     .type = OPTION_TEXT,
+     .value = "KEY=VALUE",
+     .help = "change one rule, after --rules; may be repeated",
+     .repeats = true},
+    {.name = "seed",
+     .type = OPTION_NUMBER,
+     .value = "N",
+     .most = UINT64_MAX,
+     .help = "where chance starts from; the same seed and inputs give the same match"},
+    {0}};
+
+static const char *const checksums_names[] = {"tick", "second", NULL};
+
+const option checksums_options[] = {
+    {.name = "checksums",
+     .type = OPTION_CHOICE,
+     .choices = checksums_names,
+     .help = "record a checksum every tick (the default), or every second for a smaller file"},
+    {0}};
+
+bool match_checksums_each_second(const arguments *given)
+{
+    return option_u32(given, "checksums", 0) == 1;
+}
+
+uint64_t match_fresh_seed(void)
+{
+    /* 32 bits are short enough to read out, and survive any JSON parser. */
+    return sodium_init() < 0 ? (uint32_t)time(NULL) : randombytes_random();
+}
+
+static bool apply_file(lf_rules *rules, const char *path, lf_error *error)
+{
+    size_t size = 0;
+    uint8_t *bytes = file_read(path, RULES_MAX_SIZE, &size, error);
+    bool applied = bytes != NULL && lf_rules_read(rules, path, bytes, size, error);
+    free(bytes);
+    return applied;
+}
+
+static bool apply_setting(lf_rules *rules, const char *setting, lf_error *error)
+{
+    const char *equals = strchr(setting, '=');
+    if (equals == NULL)
+        return error_set(error, LF_ERROR_SYNTAX,
+                         "--set takes KEY=VALUE, such as rifle.damage=30, not '%s'",
+                         text_excerpt(setting).text);
+    char *key = strndup(setting, (size_t)(equals - setting));
+    if (key == NULL)
+        return error_out_of_memory(error);
+    bool applied = lf_rules_set(rules, key, equals + 1, error);
+    free(key);
+    return applied || error_locate(error, "--set");
+}
+
+bool match_apply_rules(const arguments *given, lf_rules *rules, lf_error *error)
+{
+    if (option_given(given, "rules") && !apply_file(rules, option_text(given, "rules"), error))
+        return false;
+    for (uint32_t i = 0; option_text_at(given, "set", i) != NULL; i++) {
+        if (!apply_setting(rules, option_text_at(given, "set", i), error))
+            return false;
+    }
+    return true;
+}
+
+lf_level *match_level(const char *name, lf_warning_fn *warn, void *context, lf_error *error)
+{
+    if (strpbrk(name, "./") == NULL && strcmp(name, "-") != 0) {
+        lf_level *builtin = lf_level_builtin(name, error);
+        if (builtin != NULL || access(name, F_OK) != 0)
+            return builtin;
+    }
+    size_t size = 0;
+    uint8_t *bytes = file_read(name, MAP_MAX_SIZE, &size, error);
+    lf_level *level = bytes == NULL ? NULL : lf_level_read(name, bytes, size, warn, context, error);
+    free(bytes);
+    return level;
+}
+
+/* The second reader would find standard input empty, and empty rules are valid. */
+static bool check_standard_input(const arguments *given, lf_error *error)
+{
+    static const char *const readers[] = {"map", "rules", "inputs", "like"};
+    uint32_t count = 0;
+    for (size_t i = 0; i < sizeof readers / sizeof readers[0]; i++)
+        count +=
+            option_given(given, readers[i]) && strcmp(option_text(given, readers[i]), "-") == 0;
+    return count <= 1 || error_set(error, LF_ERROR_ARGUMENT,
+                                   "only one option can read standard input ('-'); name a file");
+}
+
+static lf_setup *create_with(const arguments *given, const lf_setup *base, const lf_rules *rules,
+                             lf_error *error)
+{
+    lf_mode mode = (lf_mode)option_u32(given, "mode", base->mode);
+    uint64_t seed = option_number(given, "seed", base->seed);
+    if (!option_given(given, "map"))
+        return lf_setup_create(mode, seed, rules, base->level, error);
+    lf_level *level = match_level(option_text(given, "map"), warn_user, NULL, error);
+    lf_setup *setup = level == NULL ? NULL : lf_setup_create(mode, seed, rules, level, error);
+    lf_level_destroy(level);
+    return setup;
+}
+
+lf_setup *match_setup_like(const arguments *given, const lf_setup *like, lf_error *error)
+{
+    lf_rules *rules = like->rules == NULL ? lf_rules_create() : rules_clone(like->rules);
+    lf_setup *setup = NULL;
+    if (rules == NULL)
+        (void)error_out_of_memory(error);
+    else if (check_standard_input(given, error) && match_apply_rules(given, rules, error))
+        setup = create_with(given, like, rules, error);
+    lf_rules_destroy(rules);
+    return setup;
+}
+
+lf_setup *match_setup(const arguments *given, uint64_t default_seed, lf_error *error)
+{
+    const lf_setup defaults = {.mode = LF_MODE_WAVES, .seed = default_seed};
+    return match_setup_like(given, &defaults, error);
+}

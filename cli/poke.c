@@ -1,0 +1,75 @@
+#include "cli/poke.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "sim/load/error.h"
+#include "sim/load/quantity.h"
+#include "sim/load/text.h"
+
+const option poke_options[] = {
+    {.name = "poke",
+     .type = OPTION_TEXT,
+     .value = "TICK:PATH=VALUE",
+     .help = "overwrite a field after that tick, here only: a desync on demand; may be repeated",
+     .repeats = true},
+    {0}};
+
+static bool copy_trimmed(char out[LF_FIELD_TEXT_SIZE], const char *start, size_t length)
+{
+    if (length >= LF_FIELD_TEXT_SIZE)
+        return false;
+    memcpy(out, start, length);
+    out[length] = '\0';
+    const char *trimmed = text_trim(out);
+    memmove(out, trimmed, strlen(trimmed) + 1);
+    return *out != '\0';
+}
+
+static bool parse_poke(const char *text, poke *parsed)
+{
+    const char *colon = strchr(text, ':');
+    const char *equals = colon == NULL ? NULL : strchr(colon, '=');
+    int64_t tick = 0;
+    if (equals == NULL ||
+        decimal_parse(text, (size_t)(colon - text), 1, 1, &tick) != DECIMAL_EXACT || tick < 0 ||
+        tick >= LF_MAX_TICKS)
+        return false;
+    parsed->tick = (uint32_t)tick;
+    return copy_trimmed(parsed->path, colon + 1, (size_t)(equals - colon - 1)) &&
+           copy_trimmed(parsed->value, equals + 1, strlen(equals + 1));
+}
+
+bool pokes_parse(const arguments *given, poke_list *pokes, lf_error *error)
+{
+    for (pokes->count = 0; option_text_at(given, "poke", pokes->count) != NULL; pokes->count++) {
+        const char *text = option_text_at(given, "poke", pokes->count);
+        if (pokes->count == POKE_MAX)
+            return error_set(error, LF_ERROR_LIMIT, "--poke: the limit is %d of them", POKE_MAX);
+        poke parsed;
+        if (!parse_poke(text, &parsed))
+            return error_set(
+                error, LF_ERROR_SYNTAX,
+                "--poke takes TICK:PATH=VALUE, such as '120:actor[1].health=50', not '%s'",
+                text_excerpt(text).text);
+        uint32_t place = pokes->count;
+        for (; place > 0 && pokes->at[place - 1].tick > parsed.tick; place--)
+            pokes->at[place] = pokes->at[place - 1];
+        pokes->at[place] = parsed;
+    }
+    return true;
+}
+
+bool pokes_apply(const poke_list *pokes, lf_world *world, bool *poked, lf_error *error)
+{
+    *poked = false;
+    for (uint32_t i = 0; i < pokes->count; i++) {
+        const poke *due = &pokes->at[i];
+        if (due->tick + 1 != lf_world_ticks(world))
+            continue;
+        if (!lf_world_set(world, due->path, due->value, error))
+            return error_locate(error, "--poke at tick %lu", (unsigned long)due->tick);
+        *poked = true;
+    }
+    return true;
+}
