@@ -83,7 +83,8 @@ static bool raise_rider(const lf_setup *setup, const entity *lift, hull shape, m
     if (!trace_fits(setup->geometry, vec_raised(inner, rise), shape))
         return false;
     lf_vec3 aside = vec_limit(vec_sub(inner, body->position), stride);
-    body->velocity = vec_scale(aside, FIX(LF_TICK_RATE));
+    /* It barely rises meanwhile, which tells whoever steers that the ride is not over. */
+    body->velocity = vec_raised(vec_scale(aside, FIX(LF_TICK_RATE)), 1);
     return true;
 }
 
@@ -100,4 +101,15 @@ bool volume_lift_carry(const lf_setup *setup, const entity *lift, hull shape, mo
     if (body->grounded)
         body->velocity.z = 0;
     return true;
+}
+
+bool volume_lifts_carry(const lf_setup *setup, hull shape, mover *body)
+{
+    const entity *found[VOLUME_CAPACITY];
+    uint32_t count = volume_touching(setup, body->position, shape, found, VOLUME_CAPACITY);
+    for (uint32_t i = 0; i < count; i++) {
+        if (found[i]->type == ENTITY_LIFT && volume_lift_carry(setup, found[i], shape, body))
+            return true;
+    }
+    return false;
 }

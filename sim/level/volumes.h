@@ -28,4 +28,7 @@ fix16_t volume_lift_top(const lf_setup *setup, const entity *lift);
  * grounded, so it can walk off. */
 bool volume_lift_carry(const lf_setup *setup, const entity *lift, hull shape, mover *body);
 
+/* The same, for the first of the lifts that the body touches that will carry it. */
+bool volume_lifts_carry(const lf_setup *setup, hull shape, mover *body);
+
 #endif

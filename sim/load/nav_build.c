@@ -2,6 +2,7 @@
 
 #include "sim/invariant.h"
 #include "sim/load/error.h"
+#include "sim/load/nav_rider.h"
 #include "sim/load/nav_survey.h"
 #include "sim/world/rules.h"
 
@@ -31,12 +32,8 @@ static void find_dangers(survey *scan)
 
 static void begin_survey(survey *scan)
 {
-    const lf_rules *rules = scan->setup->rules;
-    scan->limits = (mover_limits){
-        .shape = {fix16_max(rules->character.radius, LEAST_RADIUS), rules->character.height},
-        .step_height = rules->character.step_height,
-        .floor_normal_z = fix16_max(angle_cos(rules->character.max_slope), FIX_ONE / 8),
-        .gravity = rules->physics.gravity};
+    scan->limits = rider_limits(scan->setup->rules);
+    scan->limits.shape.radius = fix16_max(scan->limits.shape.radius, LEAST_RADIUS);
     scan->reach = fix16_max(scan->limits.step_height, 2 * CELL) + 2 * TRACE_GAP;
     scan->mesh->space = scan->setup->geometry;
     scan->mesh->shape = scan->limits.shape;

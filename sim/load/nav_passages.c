@@ -1,5 +1,6 @@
 /* The links that are not walks: drops over ledges, and rides on teleporters, lifts and pads. A
  * plain drop is checked with a few traces. Anything else is simulated, with the mover. */
+#include "sim/load/nav_rider.h"
 #include "sim/load/nav_survey.h"
 
 /* A long ledge gets a drop for each stretch of this many cells. */
@@ -19,83 +20,25 @@
 
 /* ---- Rides ---- */
 
-typedef struct rider {
-    mover body;
-    const entity *pad; /* the launch pad that it is in */
-    bool under_way;    /* it has left the ground or been taken over, and steers no more */
-    bool held;         /* a device acted on it in this tick */
-    bool lifted;
-} rider;
-
-static bool teleport(const survey *scan, const entity *gate, rider *who)
-{
-    lf_vec3 arrival = scan->setup->level->entities[gate->target].origin;
-    who->body = (mover){.position = arrival};
-    return trace_fits(scan->mesh->space, arrival, scan->limits.shape) ||
-           mover_settle(scan->mesh->space, scan->limits.shape, &who->body.position);
-}
-
-static void throw_rider(rider *who, lf_vec3 velocity)
-{
-    who->body.velocity = velocity;
-    who->body.grounded = false;
-    who->held = true;
-}
-
-/* False when a teleporter has nowhere to put the rider. */
-static bool apply_devices(const survey *scan, rider *who)
-{
-    const lf_setup *setup = scan->setup;
-    const entity *found[VOLUME_CAPACITY];
-    uint32_t count =
-        volume_touching(setup, who->body.position, scan->limits.shape, found, VOLUME_CAPACITY);
-    const entity *last_pad = who->pad;
-    who->pad = NULL;
-    who->held = false;
-    who->lifted = false;
-    for (uint32_t i = 0; i < count; i++) {
-        const entity *device = found[i];
-        if (device->type == ENTITY_TELEPORT && device->target != NO_ENTITY) {
-            who->held = true;
-            return teleport(scan, device, who);
-        }
-        if (device->type == ENTITY_PUSH)
-            throw_rider(who, volume_push_velocity(setup->rules, device));
-        if (device->type == ENTITY_LAUNCH) {
-            if (device != last_pad)
-                throw_rider(who, volume_launch_velocity(setup->rules, device));
-            who->pad = device;
-        }
-        if (device->type == ENTITY_LIFT)
-            who->lifted |= volume_lift_carry(setup, device, scan->limits.shape, &who->body);
-    }
-    return true;
-}
-
 /* Heads from `start` for the aim. Returns the ticks until the rider is back on its feet, unhurt, at
  * `end`, or 0 if that never happens. */
 static int32_t ride(survey *scan, lf_vec3 start, lf_vec3 aim, fix16_t speed, lf_vec3 *end)
 {
     rider who = {.body = {.position = start, .grounded = true}};
     fix16_t bottom = geometry_bounds(scan->mesh->space).min.z;
-    for (int32_t tick = 0; tick < MAX_RIDE_TICKS && !survey_failed(scan); tick++) {
-        lf_vec3 position = who.body.position;
-        survey_spend_on(scan, hull_bounds(position, ground_wary_hull(scan)));
-        if (position.z < bottom || ground_is_harmful(scan, position, scan->limits.shape) ||
-            !apply_devices(scan, &who))
+    bool under_way = false;
+    for (int32_t tick = 1; tick < (under_way ? MAX_RIDE_TICKS : MAX_APPROACH_TICKS); tick++) {
+        if (!under_way)
+            who.body.velocity = vec_with_length(vec_flat(vec_sub(aim, who.body.position)), speed);
+        rider_step(scan->setup, &scan->limits, &who);
+        *end = who.body.position;
+        survey_spend_on(scan, hull_bounds(*end, ground_wary_hull(scan)));
+        if (survey_failed(scan) || end->z < bottom ||
+            ground_is_harmful(scan, *end, scan->limits.shape))
             return 0;
-        who.under_way |= who.held || !who.body.grounded;
-        if (who.under_way && who.body.grounded && !who.held) {
-            *end = who.body.position;
+        if (under_way && rider_has_footing(&who))
             return tick;
-        }
-        if (!who.under_way && tick > MAX_APPROACH_TICKS)
-            return 0;
-        if (!who.under_way)
-            who.body.velocity = vec_with_length(vec_flat(vec_sub(aim, position)), speed);
-        mover_limits limits = scan->limits;
-        limits.gravity = who.lifted ? 0 : limits.gravity;
-        mover_step(scan->mesh->space, &limits, &who.body, (lf_vec3){0, 0, 0});
+        under_way = under_way || !rider_has_footing(&who);
     }
     return 0;
 }

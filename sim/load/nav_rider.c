@@ -1,0 +1,60 @@
+#include "sim/load/nav_rider.h"
+
+#include "sim/world/rules.h"
+
+mover_limits rider_limits(const lf_rules *rules)
+{
+    return (mover_limits){.shape = {rules->character.radius, rules->character.height},
+                          .step_height = rules->character.step_height,
+                          .floor_normal_z = angle_cos(rules->character.max_slope),
+                          .gravity = rules->physics.gravity};
+}
+
+static void teleport(const lf_setup *setup, const entity *gate, hull shape, rider *who)
+{
+    lf_vec3 arrival = setup->level->entities[gate->target].origin;
+    if (!mover_settle(setup->geometry, shape, &arrival))
+        return;
+    who->body = (mover){.position = arrival};
+    who->thrown = true;
+}
+
+static void throw_rider(rider *who, lf_vec3 velocity)
+{
+    who->body.velocity = velocity;
+    who->body.grounded = false;
+    who->thrown = true;
+}
+
+static void apply_devices(const lf_setup *setup, hull shape, rider *who)
+{
+    const entity *found[VOLUME_CAPACITY];
+    uint32_t count = volume_touching(setup, who->body.position, shape, found, VOLUME_CAPACITY);
+    const entity *last_pad = who->pad;
+    who->pad = NULL;
+    who->thrown = false;
+    for (uint32_t i = 0; i < count; i++) {
+        const entity *device = found[i];
+        if (device->type == ENTITY_TELEPORT && device->target != NO_ENTITY) {
+            teleport(setup, device, shape, who);
+            return;
+        }
+        if (device->type == ENTITY_PUSH)
+            throw_rider(who, volume_push_velocity(setup->rules, device));
+        if (device->type == ENTITY_LAUNCH && who->pad == NULL) {
+            if (device != last_pad)
+                throw_rider(who, volume_launch_velocity(setup->rules, device));
+            who->pad = device;
+        }
+    }
+}
+
+void rider_step(const lf_setup *setup, const mover_limits *limits, rider *who)
+{
+    mover_limits now = *limits;
+    who->lifted = volume_lifts_carry(setup, limits->shape, &who->body);
+    if (who->lifted)
+        now.gravity = 0;
+    mover_step(setup->geometry, &now, &who->body, (lf_vec3){0, 0, 0});
+    apply_devices(setup, limits->shape, who);
+}

@@ -1,0 +1,27 @@
+/* A body on its own in a level, which the level's devices act on as they do in a match. */
+#ifndef LOCKFIRE_SIM_LOAD_NAV_RIDER_H
+#define LOCKFIRE_SIM_LOAD_NAV_RIDER_H
+
+#include "sim/level/volumes.h"
+
+typedef struct rider {
+    mover body;
+    const entity *pad; /* the launch pad that it is in */
+    /* What happened to it in the last tick. */
+    bool lifted;
+    bool thrown; /* by a pad, a push or a teleporter */
+} rider;
+
+/* The hull, step, slope and gravity of a standing character. */
+mover_limits rider_limits(const lf_rules *rules);
+
+/* One tick, in the step's order: lifts, the mover, and then the other devices. */
+void rider_step(const lf_setup *setup, const mover_limits *limits, rider *who);
+
+/* Whether it can walk: on the ground, or at the top of a lift. */
+static inline bool rider_has_footing(const rider *who)
+{
+    return !who->thrown && (who->lifted ? who->body.velocity.z == 0 : who->body.grounded);
+}
+
+#endif

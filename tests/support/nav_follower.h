@@ -1,0 +1,37 @@
+/* Drives the real mover along navigation's waypoints, as a running character would. */
+#ifndef LOCKFIRE_TESTS_SUPPORT_NAV_FOLLOWER_H
+#define LOCKFIRE_TESTS_SUPPORT_NAV_FOLLOWER_H
+
+#include "sim/level/nav.h"
+#include "sim/setup.h"
+
+typedef enum trip_outcome {
+    TRIP_ARRIVED,
+    TRIP_NO_PATH,
+    TRIP_HURT,
+    TRIP_LATE,
+    TRIP_OUTCOME_COUNT
+} trip_outcome;
+
+typedef struct trip {
+    nav_spot from, to;
+    bool by_flow;    /* or else by A* */
+    uint64_t shoves; /* a seed, for being pushed about on the way, or 0 */
+
+    trip_outcome outcome;
+    lf_vec3 end;
+    uint32_t ticks;
+    uint32_t actions; /* a bit for each `nav_action` that it was given */
+} trip;
+
+/* Fills in the trip's results. */
+void follower_travel(const lf_setup *setup, trip *journey);
+
+/* Any place where a character can stand in the main area, which must exist. */
+nav_spot follower_random_spot(const lf_setup *setup, uint64_t *random);
+
+/* Makes trips between random spots, by both kinds of search, with and without shoves. Prints each
+ * one that fails, and returns their number. */
+uint32_t follower_tour(const lf_setup *setup, uint64_t seed, uint32_t trips);
+
+#endif
