@@ -22,6 +22,14 @@ typedef struct folder_listing {
     size_t capacity;
 } folder_listing;
 
+/* The path of `leaf` in Lockfire's folder under an XDG `variable`, such as "XDG_CONFIG_HOME", or
+ * else under `fallback` in the home folder, such as ".config". */
+bool folder_user_path(const char *variable, const char *fallback, const char *leaf,
+                      char path[FOLDER_PATH_SIZE], lf_error *error);
+
+/* Makes every missing folder above a file. */
+bool folder_make_parents(const char *path, lf_error *error);
+
 /* Makes the folder, and claims a name such as 2026-03-14_20-15-09_waves.lfr by creating an empty
  * file, so that peers on one machine never share one. Hand it to `lf_recorder_create`. */
 bool folder_new_recording(lf_mode mode, char path[FOLDER_PATH_SIZE], lf_error *error);

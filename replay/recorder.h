@@ -50,4 +50,9 @@ void recorder_poke(lf_recorder *recorder, const lf_world *world);
 void recorder_desync(lf_recorder *recorder, uint32_t tick, uint64_t checksum, const void *snapshot,
                      size_t size);
 
+struct record;
+
+/* Adds a name or evidence from another replay, as it stands there. */
+void recorder_copy_record(lf_recorder *recorder, const struct record *entry);
+
 #endif
