@@ -15,6 +15,8 @@
 #include "render/scene/scene.h"
 #include "render/ui/canvas.h"
 
+struct session_status;
+
 typedef struct hud hud;
 
 /* What one frame shows. Zero is a good value for all but the first three members. */
@@ -26,8 +28,10 @@ typedef struct hud_frame {
     const char *names[LF_MAX_PLAYERS]; /* NULL or empty: "Player N" */
     bool crosshair;                    /* the camera looks where that seat aims */
     bool scoreboard;
-    bool hide_results;  /* no results panel when the match is over */
-    float bottom_inset; /* layout units to leave free, for the viewer's timeline */
+    bool ended;                        /* the match was stopped, though its world has no result */
+    const struct session_status *link; /* online play's */
+    bool hide_results;                 /* no results panel when the match is over */
+    float bottom_inset;                /* layout units to leave free, for the viewer's timeline */
 } hud_frame;
 
 /* NULL if memory runs out. */
@@ -41,5 +45,11 @@ void hud_reset(hud *self);
 void hud_observe(hud *self, const lf_world *world, const lf_event *event, int32_t seat);
 void hud_advance(hud *self, float seconds);
 void hud_draw(const hud *self, canvas *target, const hud_frame *frame);
+
+/* The name that the HUD shows for a seat. */
+const char *hud_name(const hud_frame *frame, int32_t seat);
+
+/* Where the results panel is, so that buttons can go under it. */
+box hud_results_area(const canvas *target, const hud_frame *frame);
 
 #endif

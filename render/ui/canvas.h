@@ -6,20 +6,11 @@
 #ifndef LOCKFIRE_RENDER_UI_CANVAS_H
 #define LOCKFIRE_RENDER_UI_CANVAS_H
 
-#include "sim/sim.h"
+#include "render/ui/box.h"
+#include "render/ui/glyphs.h"
+#include "render/ui/theme.h"
 
 typedef struct canvas canvas;
-
-/* 0xRRGGBBAA. */
-typedef uint32_t rgba;
-
-typedef struct spot {
-    float x, y;
-} spot;
-
-typedef struct box {
-    float x, y, w, h;
-} box;
 
 /* Fails when the fonts are missing. */
 canvas *canvas_create(lf_error *error);
@@ -34,5 +25,12 @@ void canvas_end(canvas *self);
 box canvas_bounds(const canvas *self);
 /* Pixels in a layout unit. */
 float canvas_scale(const canvas *self);
+
+glyphs *canvas_glyphs(const canvas *self);
+
+/* The two primitives under shapes.h and label.h. Both take pixels. */
+void canvas_triangle(canvas *self, const spot corners[3], const rgba colors[3]);
+/* Draws a glyph with its origin on the baseline, leaning by `slant` pixels for each one up. */
+void canvas_glyph(canvas *self, const glyph *shape, spot origin, float slant, rgba color);
 
 #endif

@@ -1,0 +1,70 @@
+#include "render/hud/parts.h"
+
+#include <stdlib.h>
+
+hud *hud_create(void)
+{
+    return calloc(1, sizeof(hud));
+}
+
+void hud_destroy(hud *self)
+{
+    free(self);
+}
+
+void hud_reset(hud *self)
+{
+    *self = (hud){0};
+}
+
+const char *hud_name(const hud_frame *frame, int32_t seat)
+{
+    static const char *const numbered[LF_MAX_PLAYERS] = {"Player 1", "Player 2", "Player 3",
+                                                         "Player 4", "Player 5", "Player 6",
+                                                         "Player 7", "Player 8"};
+    if (seat < 0 || seat >= LF_MAX_PLAYERS)
+        return "Somebody";
+    const char *name = frame->names[seat];
+    return name && *name ? name : numbered[seat];
+}
+
+rgba hud_health_color(int32_t health, int32_t max_health)
+{
+    if (health <= max_health / 4)
+        return COLOR_DANGER;
+    return health <= max_health / 2 ? COLOR_GOLD : COLOR_GOOD;
+}
+
+static void draw_match(const hud_painter *paint)
+{
+    hud_draw_vitals(paint);
+    hud_draw_objective(paint);
+    hud_draw_news(paint);
+    if (paint->frame->scoreboard)
+        hud_draw_scoreboard(paint);
+}
+
+void hud_draw(const hud *self, canvas *target, const hud_frame *frame)
+{
+    hud_painter paint = {.target = target,
+                         .memory = self,
+                         .frame = frame,
+                         .area = box_inset(canvas_bounds(target), HUD_MARGIN, HUD_MARGIN),
+                         .match = view_match(frame->world)};
+    paint.area.h -= frame->bottom_inset;
+    if (frame->seat >= 0)
+        paint.player = view_player(frame->world, (uint32_t)frame->seat);
+
+    if (paint.match.finished || frame->ended) {
+        if (!frame->hide_results)
+            hud_draw_results(&paint);
+        return;
+    }
+    if (!frame->scoreboard) {
+        hud_draw_markers(&paint);
+        hud_draw_reticle(&paint);
+    }
+    draw_match(&paint);
+    if (frame->link)
+        hud_draw_link(&paint);
+}

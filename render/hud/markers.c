@@ -1,0 +1,88 @@
+/* Marks over things in the world: team-mates, the objective, and a wave's last enemies. */
+#include "render/hud/parts.h"
+
+#define GOAL_HEIGHT 1.0F /* metres above the floor */
+
+enum {
+    STRAGGLERS = 3 /* so few enemies are marked, to spare a search of the level */
+};
+
+static bool project(const hud_painter *paint, vec3s point, spot *at)
+{
+    vec2s pixel;
+    bool ahead = camera_project(paint->frame->view, point, &pixel);
+    *at = (spot){pixel.x / canvas_scale(paint->target), pixel.y / canvas_scale(paint->target)};
+    return ahead;
+}
+
+/* Keeps a place inside the part of the screen that no panel uses. If it had to be moved, an arrow
+ * points the way. */
+static spot pin(const hud_painter *paint, vec3s point, rgba color)
+{
+    box room = box_inset(paint->area, 40, 135);
+    spot at;
+    if (project(paint, point, &at) && box_holds(room, at))
+        return at;
+    spot middle = box_middle(room);
+    spot way = {at.x - middle.x, at.y - middle.y};
+    float over = fmaxf(fmaxf(fabsf(way.x) / room.w, fabsf(way.y) / room.h) * 2, 1e-3F);
+    at = (spot){middle.x + way.x / over, middle.y + way.y / over};
+    float angle = atan2f(way.x, -way.y) / FULL_TURN;
+    shape_arrow(paint->target, shape_orbit(at, 19, angle), 6, angle, color);
+    return at;
+}
+
+static void draw_beacon(canvas *target, spot at, float radius, rgba color)
+{
+    shape_diamond(target, at, radius + 2, COLOR_PLATE);
+    shape_diamond(target, at, radius, color);
+    shape_diamond(target, at, radius * 0.45F, COLOR_INK);
+}
+
+static void draw_goal(const hud_painter *paint)
+{
+    vec3s goal = space_raised(space_vector(paint->match.goal), GOAL_HEIGHT);
+    rgba color = paint->match.carrier_seat == VIEW_NO_SEAT ? COLOR_GOLD : COLOR_GOOD;
+    vec3s from = paint->frame->view->position;
+    actor_view own;
+    if (view_find_actor(paint->frame->world, paint->player.actor, &own))
+        from = space_vector(own.position);
+    spot at = pin(paint, goal, color);
+    draw_beacon(paint->target, at, 10, color);
+    label_draw(paint->target, box_around((spot){at.x, at.y + 34}, 90, 14), FONT_SMALL, ALIGN_CENTER,
+               COLOR_TEXT, "%.0f m", (double)glms_vec3_distance(from, goal));
+}
+
+static void draw_team_mate(const hud_painter *paint, const actor_view *actor, vec3s top)
+{
+    spot at;
+    if (!project(paint, top, &at) || !box_holds(box_inset(paint->area, 0, 90), at))
+        return;
+    rgba color = actor->carrying ? COLOR_GOLD : COLOR_FRIEND;
+    shape_arrow(paint->target, (spot){at.x, at.y - 4}, 5, 0.5F, color);
+    if (actor->seat != VIEW_NO_SEAT)
+        label_draw(paint->target, box_around((spot){at.x, at.y - 18}, 160, 14), FONT_SMALL,
+                   ALIGN_CENTER, color, "%s", hud_name(paint->frame, actor->seat));
+}
+
+void hud_draw_markers(const hud_painter *paint)
+{
+    const hud_frame *frame = paint->frame;
+    bool hunting = paint->match.mode == LF_MODE_WAVES && paint->match.enemies_left <= STRAGGLERS;
+    uint32_t marked = 0;
+    for (uint32_t i = 0; i < view_actor_count(frame->world); i++) {
+        actor_view actor = view_actor(frame->world, i);
+        bool own = frame->crosshair && actor.id == frame->view->subject;
+        vec3s top;
+        if (!actor.alive || actor.team == 0 || own ||
+            !scene_actor_top(frame->stage, actor.id, &top))
+            continue;
+        if (actor.team == 1)
+            draw_team_mate(paint, &actor, top);
+        else if (hunting && marked++ < STRAGGLERS)
+            draw_beacon(paint->target, pin(paint, space_raised(top, 0.3F), COLOR_DANGER), 6,
+                        COLOR_DANGER);
+    }
+    if (paint->match.has_goal)
+        draw_goal(paint);
+}

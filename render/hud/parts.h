@@ -1,0 +1,78 @@
+/* What the HUD's files share: the memory of recent events, and one function for each part. */
+#ifndef LOCKFIRE_RENDER_HUD_PARTS_H
+#define LOCKFIRE_RENDER_HUD_PARTS_H
+
+#include "render/hud/hud.h"
+#include "render/ui/label.h"
+#include "render/ui/shapes.h"
+#include "sim/view.h"
+
+#define HUD_MARGIN 24.0F
+#define HUD_CUT 10.0F
+#define HUD_HIT_SECONDS 0.3F
+#define HUD_HURT_SECONDS 1.2F
+
+enum {
+    HUD_FEED_LINES = 5,
+    HUD_HURT_MARKS = 8,
+    HUD_PHRASE_SIZE = 96
+};
+
+/* A player or an AI, in a form that outlives the actor. */
+typedef struct somebody {
+    bool known;
+    int32_t seat; /* or VIEW_NO_SEAT */
+    lf_kind kind;
+    bool friendly;
+} somebody;
+
+/* In each of these, `seconds` is how much longer it shows. */
+typedef struct feed_line {
+    somebody killer, victim;
+    float seconds;
+} feed_line;
+
+typedef struct hurt_mark {
+    bool has_source;
+    vec3s source;
+    float seconds;
+} hurt_mark;
+
+typedef struct announcement {
+    somebody speaker; /* if known, the name goes before the text */
+    char text[HUD_PHRASE_SIZE];
+    rgba color;
+    float seconds;
+} announcement;
+
+struct hud {
+    rgba hit_color;
+    float hit_seconds;
+    hurt_mark hurts[HUD_HURT_MARKS]; /* the newest first */
+    feed_line feed[HUD_FEED_LINES];  /* the newest first */
+    announcement banner;
+    announcement subtitle;
+};
+
+/* One frame, with what most parts need from the world. */
+typedef struct hud_painter {
+    canvas *target;
+    const hud *memory;
+    const hud_frame *frame;
+    box area; /* inside the margins */
+    match_view match;
+    player_view player; /* all zero without a seat */
+} hud_painter;
+
+rgba hud_health_color(int32_t health, int32_t max_health);
+
+void hud_draw_markers(const hud_painter *paint);   /* markers.c: over things in the world */
+void hud_draw_reticle(const hud_painter *paint);   /* reticle.c: crosshair, hits and hurts */
+void hud_draw_vitals(const hud_painter *paint);    /* vitals.c: health, weapon and team */
+void hud_draw_objective(const hud_painter *paint); /* objective.c: the top of the screen */
+void hud_draw_news(const hud_painter *paint);      /* news.c: kill feed, banner and subtitle */
+void hud_draw_link(const hud_painter *paint);      /* link.c: the connection */
+void hud_draw_scoreboard(const hud_painter *paint);
+void hud_draw_results(const hud_painter *paint);
+
+#endif

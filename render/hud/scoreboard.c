@@ -1,0 +1,150 @@
+/* The table of players, held open during a match and shown under the result at its end. */
+#include "render/hud/parts.h"
+
+#include "sim/invariant.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define PANEL_WIDTH 720.0F
+#define PADDING 28.0F
+#define ROW_HEIGHT 32.0F
+#define COLUMN_WIDTH 88.0F
+#define VERDICT_HEIGHT 88.0F
+
+typedef struct verdict {
+    const char *title;
+    rgba color;
+    char detail[2 * HUD_PHRASE_SIZE];
+} verdict;
+
+/* The seats that were ever taken, the best score first. Returns how many. */
+static size_t rank_seats(const lf_world *world, uint32_t seats[LF_MAX_PLAYERS])
+{
+    size_t count = 0;
+    for (uint32_t seat = 0; seat < LF_MAX_PLAYERS; seat++) {
+        player_view player = view_player(world, seat);
+        if (!player.joined)
+            continue;
+        size_t place = count++;
+        for (; place > 0 && view_player(world, seats[place - 1]).score < player.score; place--)
+            seats[place] = seats[place - 1];
+        seats[place] = seat;
+    }
+    return count;
+}
+
+static float table_height(const lf_world *world)
+{
+    uint32_t seats[LF_MAX_PLAYERS];
+    return ROW_HEIGHT * (float)(rank_seats(world, seats) + 1);
+}
+
+static void draw_player(const hud_painter *paint, box row, uint32_t seat)
+{
+    canvas *target = paint->target;
+    player_view player = view_player(paint->frame->world, seat);
+    bool own = (int32_t)seat == paint->frame->seat;
+    rgba color = player.present ? COLOR_TEXT : COLOR_FAINT;
+    shape_fill(target, box_inset(row, 0, 1), own ? COLOR_RAISED : COLOR_WELL);
+    if (own)
+        shape_fill(target, (box){row.x, row.y + 1, 3, row.h - 2}, COLOR_ACCENT);
+
+    row = box_inset(row, 14, 0);
+    double accuracy = player.shots > 0 ? fmin(100.0 * player.hits / player.shots, 100) : 0;
+    label_draw(target, box_cut_right(&row, COLUMN_WIDTH, 0), FONT_STRONG, ALIGN_RIGHT, color, "%d",
+               player.score);
+    label_draw(target, box_cut_right(&row, COLUMN_WIDTH, 0), FONT_BODY, ALIGN_RIGHT, color,
+               "%.0f%%", accuracy);
+    uint32_t counts[] = {player.headshots, player.deaths, player.kills};
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        label_draw(target, box_cut_right(&row, COLUMN_WIDTH, 0), FONT_BODY, ALIGN_RIGHT, color,
+                   "%u", counts[i]);
+    label_draw(target, row, FONT_STRONG, ALIGN_LEFT, color, "%s%s",
+               hud_name(paint->frame, (int32_t)seat), player.present ? "" : " (left)");
+}
+
+static void draw_table(const hud_painter *paint, box area)
+{
+    static const char *const columns[] = {"Score", "Accuracy", "Heads", "Deaths", "Kills"};
+    box header = box_inset(box_cut_top(&area, ROW_HEIGHT, 0), 14, 0);
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        label_draw(paint->target, box_cut_right(&header, COLUMN_WIDTH, 0), FONT_CAPTION,
+                   ALIGN_RIGHT, COLOR_MUTED, "%s", columns[i]);
+    label_draw(paint->target, header, FONT_CAPTION, ALIGN_LEFT, COLOR_MUTED, "Player");
+
+    uint32_t seats[LF_MAX_PLAYERS];
+    size_t count = rank_seats(paint->frame->world, seats);
+    for (size_t i = 0; i < count; i++)
+        draw_player(paint, box_cut_top(&area, ROW_HEIGHT, 0), seats[i]);
+}
+
+void hud_draw_scoreboard(const hud_painter *paint)
+{
+    box panel = {box_middle(paint->area).x - PANEL_WIDTH / 2, paint->area.y + 90, PANEL_WIDTH,
+                 table_height(paint->frame->world) + 2 * PADDING - 12};
+    shape_plate(paint->target, panel, 18, COLOR_PANEL);
+    draw_table(paint, box_inset(panel, PADDING, PADDING - 12));
+}
+
+static verdict judge_stealth(const hud_painter *paint, bool won)
+{
+    verdict result = {won ? "Mission complete" : "Mission failed", won ? COLOR_GOOD : COLOR_DANGER,
+                      ""};
+    (void)snprintf(result.detail, sizeof result.detail, "%s %s",
+                   hud_name(paint->frame, paint->match.result_seat),
+                   won ? "got the objective out" : "was seen by a guard");
+    return result;
+}
+
+static verdict judge_skirmish(const match_view *match, bool won)
+{
+    verdict result = {won ? "Victory" : "Defeat", won ? COLOR_GOOD : COLOR_DANGER, ""};
+    const char *outcome = won ? "The players' team won" : "The other team won";
+    if (strcmp(match->state, "drawn") == 0) {
+        result = (verdict){"Draw", COLOR_GOLD, ""};
+        outcome = "Time ran out";
+    }
+    (void)snprintf(result.detail, sizeof result.detail, "%s at %d to %d", outcome,
+                   match->team_scores[0], match->team_scores[1]);
+    return result;
+}
+
+static verdict judge(const hud_painter *paint)
+{
+    const match_view *match = &paint->match;
+    bool won = strcmp(match->state, "won") == 0;
+    if (!match->finished)
+        return (verdict){"Match over", COLOR_TEXT, "The match reached its set length"};
+    if (match->mode == LF_MODE_STEALTH)
+        return judge_stealth(paint, won);
+    if (match->mode == LF_MODE_SKIRMISH)
+        return judge_skirmish(match, won);
+    verdict result = {"Game over", COLOR_DANGER, ""};
+    uint32_t survived = lf_world_ticks(paint->frame->world) - match->finished_ticks;
+    (void)snprintf(result.detail, sizeof result.detail, "Overrun in wave %u, after %s", match->wave,
+                   label_clock(survived).text);
+    return result;
+}
+
+box hud_results_area(const canvas *target, const hud_frame *frame)
+{
+    spot middle = box_middle(canvas_bounds(target));
+    middle.y -= 40;
+    return box_around(middle, PANEL_WIDTH,
+                      VERDICT_HEIGHT + table_height(frame->world) + 2 * PADDING);
+}
+
+void hud_draw_results(const hud_painter *paint)
+{
+    verdict result = judge(paint);
+    box panel = hud_results_area(paint->target, paint->frame);
+    shape_plate(paint->target, panel, 22, COLOR_PANEL);
+    box rest = box_inset(panel, PADDING, PADDING);
+    box heading = box_cut_top(&rest, VERDICT_HEIGHT, 0);
+    label_draw(paint->target, box_cut_top(&heading, 44, 2), FONT_TITLE, ALIGN_CENTER, result.color,
+               "%s", result.title);
+    label_draw(paint->target, box_cut_top(&heading, 28, 0), FONT_BODY, ALIGN_CENTER, COLOR_MUTED,
+               "%s", result.detail);
+    draw_table(paint, rest);
+}

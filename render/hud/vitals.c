@@ -1,0 +1,142 @@
+/* The corners: health and power-ups, the weapon, and the team. */
+#include "render/hud/parts.h"
+
+#define PLATE_WIDTH 260.0F
+#define PLATE_HEIGHT 68.0F
+#define CHIP_HEIGHT 24.0F
+
+enum {
+    MOST_PIPS = 40
+};
+
+/* Rounded up, so that the living never show 0. */
+static int32_t whole_points(int32_t health)
+{
+    return health / LF_ONE + (health % LF_ONE > 0);
+}
+
+static float share_of(int32_t part, int32_t whole)
+{
+    return whole > 0 ? (float)part / (float)whole : 0;
+}
+
+static void draw_health(const hud_painter *paint, box plate)
+{
+    const player_view *player = &paint->player;
+    rgba color = hud_health_color(player->health, player->max_health);
+    shape_plate(paint->target, plate, HUD_CUT, COLOR_PLATE);
+    box rest = box_inset(plate, 18, 14);
+    int32_t points = whole_points(player->health);
+    label_draw(paint->target, box_cut_left(&rest, 86, 6), points > 999 ? FONT_HEADING : FONT_TITLE,
+               ALIGN_LEFT, color == COLOR_GOOD ? COLOR_TEXT : color, "%d", points);
+    label_draw(paint->target, box_cut_top(&rest, 20, 4), FONT_CAPTION, ALIGN_LEFT, COLOR_MUTED,
+               "Health");
+    shape_meter(paint->target, box_cut_top(&rest, 10, 0),
+                share_of(player->health, player->max_health), color);
+}
+
+static void draw_power_up(const hud_painter *paint, box *rest, const char *name, uint32_t ticks,
+                          rgba color)
+{
+    if (ticks == 0)
+        return;
+    box chip = box_cut_left(rest, (PLATE_WIDTH - 6) / 2, 6);
+    shape_plate(paint->target, chip, 6, COLOR_PLATE);
+    chip = box_inset(chip, 10, 0);
+    label_draw(paint->target, chip, FONT_CAPTION, ALIGN_LEFT, color, "%s", name);
+    label_draw(paint->target, chip, FONT_SMALL, ALIGN_RIGHT, COLOR_TEXT, "%.1f s",
+               (double)ticks / LF_TICK_RATE);
+}
+
+static void draw_rounds(const hud_painter *paint, box track, rgba color)
+{
+    const player_view *player = &paint->player;
+    if (player->magazine > MOST_PIPS) {
+        shape_meter(paint->target, track, (float)player->ammunition / (float)player->magazine,
+                    color);
+        return;
+    }
+    for (uint32_t i = 0; i < player->magazine; i++) {
+        float pitch = track.w / (float)player->magazine;
+        box pip = {track.x + pitch * (float)i, track.y, pitch - fminf(pitch * 0.4F, 3), track.h};
+        shape_slant(paint->target, pip, i < player->ammunition ? color : COLOR_RAISED);
+    }
+}
+
+static void draw_weapon(const hud_painter *paint, box plate)
+{
+    const player_view *player = &paint->player;
+    bool low = player->ammunition <= player->magazine / 4;
+    shape_plate(paint->target, plate, HUD_CUT, COLOR_PLATE);
+    box rest = box_inset(plate, 18, 14);
+    label_draw(paint->target, box_cut_right(&rest, 80, 0),
+               player->ammunition > 999 ? FONT_HEADING : FONT_TITLE, ALIGN_RIGHT,
+               low ? COLOR_ACCENT : COLOR_TEXT, "%u", player->ammunition);
+    bool reloading = player->reload_ticks > 0;
+    label_draw(paint->target, box_cut_top(&rest, 20, 4), FONT_CAPTION, ALIGN_LEFT,
+               reloading ? COLOR_ACCENT : COLOR_MUTED, "%s",
+               reloading ? "Reloading" : lf_weapon_name(player->weapon));
+    draw_rounds(paint, box_cut_top(&rest, 10, 0), low ? COLOR_ACCENT : COLOR_TEXT);
+}
+
+static void draw_slots(const hud_painter *paint, box row)
+{
+    for (uint32_t slot = LF_WEAPON_PEBBLE; slot >= LF_WEAPON_RIFLE; slot--) {
+        box chip = box_cut_right(&row, 30, 4);
+        bool held = slot == paint->player.weapon;
+        shape_plate(paint->target, chip, 6, held ? COLOR_ACCENT : COLOR_PLATE);
+        label_draw(paint->target, chip, FONT_CAPTION, ALIGN_CENTER, held ? COLOR_INK : COLOR_MUTED,
+                   "%u", slot);
+    }
+}
+
+static void draw_member(const hud_painter *paint, box plate, int32_t seat,
+                        const player_view *player)
+{
+    bool own = seat == paint->frame->seat;
+    rgba color = own ? COLOR_TEXT : COLOR_FRIEND;
+    shape_plate(paint->target, plate, 6, COLOR_PLATE);
+    box rest = box_inset(plate, 12, 5);
+    box line = box_cut_top(&rest, 16, 2);
+    box score = box_cut_right(&line, 48, 4);
+    label_draw(paint->target, line, FONT_SMALL, ALIGN_LEFT, player->alive ? color : COLOR_FAINT,
+               "%s", hud_name(paint->frame, seat));
+    if (player->alive)
+        label_draw(paint->target, score, FONT_SMALL, ALIGN_RIGHT, COLOR_MUTED, "%d", player->score);
+    else
+        label_draw(paint->target, score, FONT_CAPTION, ALIGN_RIGHT, COLOR_DANGER, "Down");
+    shape_meter(paint->target, box_cut_top(&rest, 3, 0),
+                share_of(player->health, player->max_health),
+                hud_health_color(player->health, player->max_health));
+}
+
+static void draw_team(const hud_painter *paint)
+{
+    box column = {paint->area.x, paint->area.y, 184, paint->area.h};
+    for (int32_t seat = 0; seat < LF_MAX_PLAYERS; seat++) {
+        player_view player = view_player(paint->frame->world, (uint32_t)seat);
+        if (player.present)
+            draw_member(paint, box_cut_top(&column, 33, 3), seat, &player);
+    }
+}
+
+void hud_draw_vitals(const hud_painter *paint)
+{
+    if (!paint->frame->scoreboard)
+        draw_team(paint);
+    if (!paint->player.alive)
+        return;
+    box rest = paint->area;
+    box left = box_cut_left(&rest, PLATE_WIDTH, 0);
+    draw_health(paint, box_cut_bottom(&left, PLATE_HEIGHT, 6));
+    box chips = box_cut_bottom(&left, CHIP_HEIGHT, 0);
+    draw_power_up(paint, &chips, "Regen", paint->player.regeneration_ticks, COLOR_GOOD);
+    draw_power_up(paint, &chips, "Speed", paint->player.boost_ticks, COLOR_FRIEND);
+
+    if (paint->player.weapon == LF_WEAPON_NONE)
+        return;
+    box right = box_cut_right(&rest, PLATE_WIDTH, 0);
+    draw_weapon(paint, box_cut_bottom(&right, PLATE_HEIGHT, 6));
+    if (paint->match.mode != LF_MODE_STEALTH)
+        draw_slots(paint, box_cut_bottom(&right, CHIP_HEIGHT, 0));
+}

@@ -1,0 +1,38 @@
+/* Lines and paragraphs of UTF-8 text, in layout units. Text never leaves its box: what does not fit
+ * ends in an ellipsis. */
+#ifndef LOCKFIRE_RENDER_UI_LABEL_H
+#define LOCKFIRE_RENDER_UI_LABEL_H
+
+#include "render/ui/canvas.h"
+#include "sim/load/error.h"
+
+#define LABEL_LINE_SPACING 1.45F
+
+typedef enum alignment {
+    ALIGN_LEFT,
+    ALIGN_CENTER,
+    ALIGN_RIGHT
+} alignment;
+
+/* One line, centred between the top and the bottom of `area`. Returns its width. */
+PRINTF_LIKE(6, 7)
+float label_draw(canvas *target, box area, font face, alignment align, rgba color,
+                 const char *format, ...);
+
+float label_width(canvas *target, font face, const char *text);
+
+/* The longest end of `text` that fits. */
+const char *label_tail(canvas *target, font face, const char *text, float width);
+
+/* Text broken at spaces, from the top of `area`. */
+void label_paragraph(canvas *target, box area, font face, alignment align, rgba color,
+                     const char *text);
+float label_paragraph_height(canvas *target, float width, font face, const char *text);
+
+/* A number of ticks as a clock shows it: 4:05, or 1:04:05. */
+typedef struct clock_text {
+    char text[16];
+} clock_text;
+clock_text label_clock(uint32_t ticks);
+
+#endif
