@@ -5,6 +5,6 @@ INCLUDES += -I$(BUILD)/generated
 
 $(BUILD)/generated/%.inc: fixtures/%.map
 	@mkdir -p $(@D)
-	od -An -v -tu1 $< | sed 's/  */,/g; s/^,//; s/$$/,/' > $@.part && mv $@.part $@
+	@od -An -v -tu1 $< | sed 's/  */,/g; s/^,//; s/$$/,/' > $@.part && mv $@.part $@
 
 $(BUILD)/sim/load/builtin_levels.o: $(LEVEL_LISTS)

@@ -79,8 +79,9 @@ static inline bounds bounds_union(const bounds *a, const bounds *b)
                      fix16_max(a->max.z, b->max.z)}};
 }
 
-#define LEVEL_BOUNDS \
-    ((const bounds){{-LEVEL_EXTENT, -LEVEL_EXTENT, -LEVEL_EXTENT}, {LEVEL_EXTENT, LEVEL_EXTENT, LEVEL_EXTENT}})
+#define LEVEL_BOUNDS                                                                               \
+    ((const bounds){{-LEVEL_EXTENT, -LEVEL_EXTENT, -LEVEL_EXTENT},                                 \
+                    {LEVEL_EXTENT, LEVEL_EXTENT, LEVEL_EXTENT}})
 
 /* The union of no boxes. */
 #define BOUNDS_EMPTY ((bounds){{FIX_MAX, FIX_MAX, FIX_MAX}, {-FIX_MAX, -FIX_MAX, -FIX_MAX}})

@@ -103,7 +103,8 @@ static bool build_solid(builder *work, solid *body, const plane *planes, uint32_
         shape_solid(work, body, planes, count);
         body->box = box_with_exact_sides(body->box, planes, count);
     }
-    bounds box = {bounds_nearest(&LEVEL_BOUNDS, body->box.min), bounds_nearest(&LEVEL_BOUNDS, body->box.max)};
+    bounds box = {bounds_nearest(&LEVEL_BOUNDS, body->box.min),
+                  bounds_nearest(&LEVEL_BOUNDS, body->box.max)};
     bool encloses = box.min.x < box.max.x && box.min.y < box.max.y && box.min.z < box.max.z;
     body->box = encloses ? box : (bounds){{0, 0, 0}, {0, 0, 0}};
     return encloses;

@@ -63,10 +63,9 @@ static void write_entity(byte_writer *writer, const entity *source)
     write_length(writer, source->origin.y);
     write_length(writer, source->origin.z);
     write_u16(writer, source->yaw);
-    const int64_t values[] = {source->pitch,  source->target,      source->team,
-                              source->health, source->radius,      source->strength,
-                              source->speed,  source->damage,      source->first_brush,
-                              source->brush_count};
+    const int64_t values[] = {
+        source->pitch,    source->target, source->team,   source->health,      source->radius,
+        source->strength, source->speed,  source->damage, source->first_brush, source->brush_count};
     for (uint32_t i = 0; i < COUNT_OF(values); i++)
         write_signed(writer, values[i]);
 }

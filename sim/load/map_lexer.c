@@ -67,8 +67,7 @@ static map_token read_quoted(map_lexer *lexer)
 static map_token read_word(map_lexer *lexer, bool is_name)
 {
     char *end = lexer->at;
-    while (*end != '\0' && space_at(end) == 0 &&
-           (is_name || !(is_symbol(*end) || comment_at(end))))
+    while (*end != '\0' && space_at(end) == 0 && (is_name || !(is_symbol(*end) || comment_at(end))))
         end++;
     map_token token = {TOKEN_WORD, lexer->at, (size_t)(end - lexer->at), lexer->line};
     if (token.length == 0)
