@@ -119,9 +119,9 @@ static int32_t locate_stray(const nav *mesh, lf_vec3 position)
 
     /* Whoever is in the air belongs to the ground that they will come down on. */
     lf_vec3 deepest = {position.x, position.y, -LEVEL_EXTENT};
-    trace fall = trace_hull(mesh->space, position, deepest, (hull){mesh->shape.radius / 2, 0},
-                            MASK_MOVEMENT);
-    if (fall.hit) {
+    trace fall =
+        trace_hull(mesh->space, position, deepest, (hull){mesh->shape.radius, 0}, MASK_MOVEMENT);
+    if (fall.hit && !fall.start_solid) {
         int32_t below =
             nav_area_at(mesh, cell_of(position.x), cell_of(position.y), fall.end.z, CELL);
         if (below != NO_AREA)

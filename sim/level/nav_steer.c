@@ -4,8 +4,13 @@
 #define CLEARANCE CELL
 /* A corner this near is passed over, if the one after it is in view. */
 #define NEAR_CORNER MILLI(750)
+/* Whoever is this near to a point has got there. */
+#define AT_POINT MILLI(200)
+/* A wall that is met at a sine of less than this is slid along. */
+#define GLANCING MILLI(300)
 /* How far from the line of a drop or a ride one may be, and still take it. */
 #define PASSAGE_WIDTH MILLI(300)
+#define PASSAGE_LENGTH MILLI(1250)
 /* A portal has a gate on each side, just outside the two cores. So a path is held to ground that
  * was sampled, and no gate touches another or a point of a core. */
 #define GATE_OFFSET (HALF_CELL - CELL / 16)
@@ -118,7 +123,7 @@ static corner farthest_corner(const nav *mesh, nav_spot from, const funnel *path
     return best;
 }
 
-/* Whether somebody who stands outside their area's core would at once walk into something. */
+/* Whether heading for the point would at once mean walking into a wall. */
 static bool is_obstructed(const nav *mesh, lf_vec3 position, lf_vec3 point)
 {
     fix16_t step = fix16_min(mesh->step_height, mesh->shape.height / 2);
@@ -126,17 +131,18 @@ static bool is_obstructed(const nav *mesh, lf_vec3 position, lf_vec3 point)
     lf_vec3 start = vec_raised(position, step);
     lf_vec3 stride = vec_limit(vec_flat(vec_sub(point, position)), BESIDE_CORE);
     trace ahead = trace_hull(mesh->space, start, vec_add(start, stride), upper, MASK_MOVEMENT);
-    return ahead.hit && !ahead.start_solid;
+    return ahead.hit && !ahead.start_solid &&
+           vec_component(vec_unit(stride), ahead.normal) < -GLANCING;
 }
 
 static bool is_lined_up(const nav *mesh, lf_vec3 position, const passage *way)
 {
-    lf_vec3 course = vec_flat(vec_sub(way->aim, way->start));
-    lf_vec3 direction = vec_unit(course);
+    lf_vec3 direction = vec_unit(vec_flat(vec_sub(way->aim, way->start)));
     lf_vec3 offset = vec_flat(vec_sub(position, way->start));
-    fix16_t along = fix16_clamp(vec_component(offset, direction), 0, vec_length(course));
-    return vec_within(offset, vec_scale(direction, along), PASSAGE_WIDTH) &&
-           !is_obstructed(mesh, position, way->aim);
+    fix16_t along = fix16_clamp(vec_component(offset, direction), 0, PASSAGE_LENGTH);
+    fix16_t aside = vec_distance(offset, vec_scale(direction, along));
+    return aside <= AT_POINT ||
+           (aside <= PASSAGE_WIDTH && !is_obstructed(mesh, position, way->aim));
 }
 
 /* The drop or ride that the path comes to first, if the agent is in place to take it. */
@@ -179,11 +185,18 @@ nav_waypoint nav_steer(const nav *mesh, nav_spot from, const corridor *way)
     funnel path;
     build_funnel(mesh, from.area, way, &path);
     corner first = next_corner(&path, eye, 0);
-    corner bend = farthest_corner(mesh, from, &path, first);
-    if (astray > 0 && is_obstructed(mesh, from.position, bend.point)) {
-        if (is_obstructed(mesh, from.position, first.point))
+    corner unreached = first;
+    while (unreached.gate + 1 < path.count &&
+           rough_distance(from.position, unreached.point) <= AT_POINT)
+        unreached = next_corner(&path, unreached.point, unreached.gate + 1);
+    corner bend = farthest_corner(mesh, from, &path, unreached);
+
+    /* Only lines from within the core, and round every corner, are known to be free. */
+    bool unsure = astray > 0 || unreached.gate != first.gate;
+    if (unsure && is_obstructed(mesh, from.position, bend.point)) {
+        bend = is_obstructed(mesh, from.position, unreached.point) ? first : unreached;
+        if (astray > 0 && is_obstructed(mesh, from.position, bend.point))
             return back;
-        bend = first;
     }
     nav_waypoint next = walk_to(mesh, &path, bend);
     if (next.last && rough_distance(next.point, way->end) <= BESIDE_CORE)

@@ -2,25 +2,43 @@
  * plain drop is checked with a few traces. Anything else is simulated, with the mover. */
 #include "sim/load/nav_rider.h"
 #include "sim/load/nav_survey.h"
+#include "sim/world/rules.h"
 
 /* A long ledge gets a drop for each stretch of this many cells. */
 #define STRETCH_CELLS 8
 /* The most brink that may lie between an area and its fall. */
 #define BRINK_CELLS 3
-/* A drop aims this far past the fall's first cell, and a ride this far into its device. */
-#define AIM_BEYOND MILLI(500)
+/* A drop aims far ahead, so that all who take it fly the same way. A ride aims into its device. */
+#define DROP_AIM FIX(4)
+#define RIDE_AIM MILLI(500)
 /* The ground under a drop is tried at intervals that a hull cannot fall between. */
 #define LANDING_INTERVAL MILLI(500)
-#define MAX_LANDINGS 32
+#define MAX_OVERSHOOT FIX(16)
 #define MAX_RIDE_TICKS (30 * LF_TICK_RATE)
 #define MAX_APPROACH_TICKS (3 * LF_TICK_RATE)
 /* What a passage costs in metres: so much for slowing down, and a walk's worth for its time. */
 #define PASSAGE_COST FIX(3)
 #define COST_PER_TICK (FIX(4) / LF_TICK_RATE)
 
+/* To the right of a course, or to the left for a negative distance, as far as there is room. */
+static lf_vec3 step_aside(const survey *scan, lf_vec3 point, lf_vec3 course, fix16_t distance)
+{
+    lf_vec3 aside = vec_along(point, vec_unit((lf_vec3){course.y, -course.x, 0}), distance);
+    return trace_hull(scan->mesh->space, point, aside, scan->limits.shape, MASK_MOVEMENT).end;
+}
+
 /* ---- Rides ---- */
 
-/* Heads from `start` for the aim. Returns the ticks until the rider is back on its feet, unhurt, at
+/* False once it is at rest. */
+static bool brake(const lf_rules *rules, mover *body)
+{
+    fix16_t grip = fix16_max(rules->character.friction, rules->character.acceleration);
+    lf_vec3 lost = vec_limit(vec_flat(body->velocity), per_tick(grip));
+    body->velocity = vec_sub(body->velocity, lost);
+    return !vec_is_zero(lost);
+}
+
+/* Heads from `start` for the aim. Returns the ticks until the rider has come to rest, unhurt, at
  * `end`, or 0 if that never happens. */
 static int32_t ride(survey *scan, lf_vec3 start, lf_vec3 aim, fix16_t speed, lf_vec3 *end)
 {
@@ -30,21 +48,21 @@ static int32_t ride(survey *scan, lf_vec3 start, lf_vec3 aim, fix16_t speed, lf_
     for (int32_t tick = 1; tick < (under_way ? MAX_RIDE_TICKS : MAX_APPROACH_TICKS); tick++) {
         if (!under_way)
             who.body.velocity = vec_with_length(vec_flat(vec_sub(aim, who.body.position)), speed);
+        else if (rider_has_footing(&who) && !brake(scan->setup->rules, &who.body))
+            return tick;
         rider_step(scan->setup, &scan->limits, &who);
+        under_way = under_way || !rider_has_footing(&who);
         *end = who.body.position;
         survey_spend_on(scan, hull_bounds(*end, ground_wary_hull(scan)));
         if (survey_failed(scan) || end->z < bottom ||
             ground_is_harmful(scan, *end, scan->limits.shape))
             return 0;
-        if (under_way && rider_has_footing(&who))
-            return tick;
-        under_way = under_way || !rider_has_footing(&who);
     }
     return 0;
 }
 
-/* Nobody keeps exactly to a line or a speed, so the ride must also be safe a little to each side.
- */
+/* Nobody keeps exactly to a line or a speed, so the ride must also be safe a little to each side,
+ * and a drop must come out at the same level. */
 static bool simulate(survey *scan, nav_link *link)
 {
     passage *way = &link->passage;
@@ -52,12 +70,11 @@ static bool simulate(survey *scan, nav_link *link)
     link->cost = PASSAGE_COST + ticks * COST_PER_TICK;
     lf_vec3 course = vec_sub(way->aim, way->start);
     for (int32_t sign = -1; sign <= 1 && ticks > 0; sign += 2) {
-        lf_vec3 aside = vec_with_length((lf_vec3){sign * course.y, -sign * course.x, 0}, CELL);
-        lf_vec3 start = trace_hull(scan->mesh->space, way->start, vec_add(way->start, aside),
-                                   scan->limits.shape, MASK_MOVEMENT)
-                            .end;
-        lf_vec3 end;
+        lf_vec3 start = step_aside(scan, way->start, course, sign * CELL);
+        lf_vec3 end = way->end;
         ticks = ride(scan, start, way->aim, NAV_CAREFUL_SPEED * (3 + sign) / 4, &end);
+        if (link->action == NAV_DROP && fix16_abs(end.z - way->end.z) > 2 * scan->reach)
+            return false;
     }
     return ticks > 0;
 }
@@ -72,8 +89,8 @@ static bool plan_ride(survey *scan, nav_link *link, lf_vec3 threshold)
     bounds box = geometry_entity_bounds(scan->mesh->space, device);
     link->action = NAV_ENTER;
     link->passage.aim =
-        (lf_vec3){clamp_inset(threshold.x, box.min.x, box.max.x, AIM_BEYOND),
-                  clamp_inset(threshold.y, box.min.y, box.max.y, AIM_BEYOND), threshold.z};
+        (lf_vec3){clamp_inset(threshold.x, box.min.x, box.max.x, RIDE_AIM),
+                  clamp_inset(threshold.y, box.min.y, box.max.y, RIDE_AIM), threshold.z};
     return simulate(scan, link);
 }
 
@@ -81,9 +98,14 @@ static bool plan_ride(survey *scan, nav_link *link, lf_vec3 threshold)
 
 typedef enum landing {
     LANDING_DEADLY,
-    LANDING_UNCLEAR, /* on a steep face or in a volume */
+    LANDING_UNCLEAR, /* on a steep face, in a volume, or at one of several heights */
     LANDING_SAFE
 } landing;
+
+static landing worse(landing a, landing b)
+{
+    return a < b ? a : b;
+}
 
 static landing fall_from(survey *scan, lf_vec3 point, lf_vec3 *end)
 {
@@ -100,31 +122,49 @@ static landing fall_from(survey *scan, lf_vec3 point, lf_vec3 *end)
     return solid && firm ? LANDING_SAFE : LANDING_UNCLEAR;
 }
 
-/* How far forward a careful walker gets while falling so far. */
+/* How far forward a careful walker gets while falling so far, and then stopping. */
 static fix16_t overshoot(const survey *scan, fix16_t height)
 {
-    uint64_t seconds_squared = (uint64_t)fix_muldiv(height, FIX(2), scan->limits.gravity) << 16;
-    fix16_t distance = fix_mul((fix16_t)wide_sqrt(seconds_squared), NAV_CAREFUL_SPEED);
-    return fix16_min(distance, MAX_LANDINGS * LANDING_INTERVAL);
+    fix16_t square = fix_muldiv(fix16_max(height, 0), FIX(2), scan->limits.gravity);
+    fix16_t seconds = (fix16_t)wide_sqrt((uint64_t)square * FIX_ONE);
+    return fix16_min(fix_mul(seconds, NAV_CAREFUL_SPEED), MAX_OVERSHOOT) + LANDING_INTERVAL;
+}
+
+/* The worst of the places where somebody who walks over the threshold may come down, when the
+ * nearest is at height `z`. */
+static landing worst_landing(survey *scan, lf_vec3 threshold, lf_vec3 direction, fix16_t z)
+{
+    const geometry *space = scan->mesh->space;
+    landing worst = LANDING_SAFE;
+    lf_vec3 point = threshold;
+    lf_vec3 end = {0, 0, z};
+    bool stopped = false;
+    while (!stopped && worst != LANDING_DEADLY && !survey_failed(scan) &&
+           rough_distance(threshold, point) < overshoot(scan, threshold.z - end.z)) {
+        trace flight = trace_hull(space, point, vec_along(point, direction, LANDING_INTERVAL),
+                                  scan->limits.shape, MASK_MOVEMENT);
+        point = flight.end;
+        stopped = flight.hit;
+        worst = worse(worst, fall_from(scan, point, &end));
+        if (fix16_abs(end.z - z) > scan->reach)
+            worst = worse(worst, LANDING_UNCLEAR);
+    }
+    for (int32_t sign = -1; sign <= 1 && worst != LANDING_DEADLY; sign += 2) {
+        lf_vec3 aside = step_aside(scan, point, direction, sign * LANDING_INTERVAL);
+        worst = worse(worst, fall_from(scan, aside, &end));
+    }
+    return worst;
 }
 
 static bool plan_drop(survey *scan, nav_link *link, lf_vec3 threshold, lf_vec3 direction)
 {
-    const hull shape = scan->limits.shape;
+    passage *way = &link->passage;
     link->action = NAV_DROP;
-    link->passage.aim = vec_along(threshold, direction, AIM_BEYOND);
-    landing worst = fall_from(scan, threshold, &link->passage.end);
-    fix16_t height = fix16_max(threshold.z - link->passage.end.z, 0);
-    link->cost = PASSAGE_COST + height / 2;
-
-    lf_vec3 farthest = vec_along(threshold, direction, overshoot(scan, height));
-    farthest = trace_hull(scan->mesh->space, threshold, farthest, shape, MASK_MOVEMENT).end;
-    for (fix16_t along = rough_distance(threshold, farthest); along > 0 && worst != LANDING_DEADLY;
-         along -= LANDING_INTERVAL) {
-        lf_vec3 end;
-        landing there = fall_from(scan, vec_along(threshold, direction, along), &end);
-        worst = there < worst ? there : worst;
-    }
+    way->aim = vec_along(threshold, direction, DROP_AIM);
+    landing worst = fall_from(scan, threshold, &way->end);
+    link->cost = PASSAGE_COST + fix16_max(threshold.z - way->end.z, 0) / 2;
+    if (worst != LANDING_DEADLY)
+        worst = worse(worst, worst_landing(scan, threshold, direction, way->end.z));
     return worst == LANDING_SAFE || (worst == LANDING_UNCLEAR && simulate(scan, link));
 }
 

@@ -71,8 +71,10 @@ static void measure(bench *scene, const char *name, query *ask, uint32_t calls)
 
 static void measure_queries(const lf_setup *setup)
 {
-    bench scene = {setup->nav, calloc(1, nav_flow_size(setup->nav)),
-                   calloc(1, nav_search_size(setup->nav)), {{{0}, 0}}};
+    bench scene = {setup->nav,
+                   calloc(1, nav_flow_size(setup->nav)),
+                   calloc(1, nav_search_size(setup->nav)),
+                   {{{0}, 0}}};
     uint64_t random = 1;
     for (uint32_t i = 0; i < SPOTS; i++)
         scene.spots[i] = follower_random_spot(setup, &random);

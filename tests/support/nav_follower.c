@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #define REACH MILLI(500)
+#define LEAST_REACH MILLI(150)
 #define BRAKING_DISTANCE FIX(1)
 #define SHOVE_INTERVAL 100
 #define SHOVE_TICKS 10
@@ -39,7 +40,8 @@ static void ask_the_way(follower *agent)
     agent->next = journey->by_flow
                       ? nav_flow_next(mesh, agent->memory, here, journey->to.position)
                       : nav_route_next(mesh, agent->memory, here, journey->to, UINT32_MAX, &work);
-    agent->reach = fix16_min(REACH, vec_length(offset_to(agent, agent->next.point)) / 2);
+    agent->reach =
+        fix16_clamp(vec_length(offset_to(agent, agent->next.point)) / 2, LEAST_REACH, REACH);
     if (agent->next.action != NAV_WALK)
         agent->reach = 0;
     agent->renew_at = journey->ticks + LF_TICK_RATE;
