@@ -73,6 +73,9 @@ double cast_tick_start(const cast *actors);
 const cast_member *cast_find(const cast *actors, uint32_t id);
 pose cast_pose(const cast *actors, const cast_member *member);
 
+/* How far a character goes in two steps, in metres. */
+float cast_stride_length(float speed);
+
 /* Whether something other than sky is above the point. */
 bool cast_under_roof(const cast *actors, vec3s point);
 

@@ -25,6 +25,7 @@ typedef struct rig {
 
     /* What eases from frame to frame. */
     bool settled;
+    rig_mode last_mode;
     uint32_t subject;
     float arm, shoulder, field_of_view, roof;
 } rig;

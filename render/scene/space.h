@@ -76,4 +76,16 @@ static inline float space_turn(float from, float to, float share)
     return from + remainderf(to - from, FULL_TURN) * share;
 }
 
+/* A place and a heading, as a matrix whose x points forward, y left and z up. */
+static inline mat4s space_frame(vec3s position, float yaw, float pitch)
+{
+    return glms_rotate_y(glms_rotate_z(glms_translate_make(position), yaw), -pitch);
+}
+
+/* A point of a frame, in the world. */
+static inline vec3s space_within(mat4s frame, float forward, float left, float up)
+{
+    return glms_mat4_mulv3(frame, space_point(forward, left, up), 1);
+}
+
 #endif

@@ -1,0 +1,36 @@
+/* The few solids that every model is put together from. Each fills a unit cube round the origin,
+ * and is turned about z as on a lathe. */
+#ifndef LOCKFIRE_RENDER_SCENE_SHAPES_H
+#define LOCKFIRE_RENDER_SCENE_SHAPES_H
+
+#include "render/scene/space.h"
+
+typedef enum shape {
+    SHAPE_BOX,
+    SHAPE_BLOCK, /* a box with bevelled edges */
+    SHAPE_TAPER, /* a block that narrows downwards */
+    SHAPE_KEEL,  /* a box that narrows downwards */
+    SHAPE_BALL,
+    SHAPE_LUMP, /* a coarse ball */
+    SHAPE_ROD,
+    SHAPE_CONE,
+    SHAPE_GEM,
+    SHAPE_RING,
+    SHAPE_COUNT
+} shape;
+
+enum {
+    SHAPE_MAX_VERTICES = 768
+};
+
+typedef struct shape_vertex {
+    vec3s position, normal;
+} shape_vertex;
+
+/* Writes its triangles, and returns the number of vertices. */
+uint32_t shape_build(shape which, shape_vertex vertices[SHAPE_MAX_VERTICES]);
+
+/* One with fewer triangles that passes for it at a distance. */
+shape shape_simpler(shape which);
+
+#endif
