@@ -9,7 +9,7 @@
 #include "sim/view.h"
 
 const figure match_figures[MATCH_FIGURE_COUNT] = {
-    [MATCH_FINISHED] = {"finished", UNIT_COUNT},
+    [MATCH_FINISHED] = {"finished", UNIT_SWITCH},
     [MATCH_WAVE] = {"wave", UNIT_COUNT},
     [MATCH_ENEMIES_LEFT] = {"enemies_left", UNIT_COUNT},
     [MATCH_ACTORS_ALIVE] = {"actors_alive", UNIT_COUNT},

@@ -1,0 +1,55 @@
+#include <inttypes.h>
+
+#include "cli/json.h"
+#include "cli/replay_file.h"
+#include "cli/rewriting.h"
+#include "replay/file_read.h"
+
+static int cut_replay(const arguments *given, const lf_replay *replay)
+{
+    const char *output = option_text(given, "output");
+    if (file_same(operand_at(given, 0), output))
+        return fail_usage("-o would replace %s with a part of itself; choose another name", output);
+    tick_range range;
+    rewrite_result result;
+    lf_error error;
+    if (!range_given(given, &range, &error) ||
+        !rewrite_as_given(given, replay, (rewrite_plan){.from = range.from, .to = range.to},
+                          &result, &error))
+        return fail(&error);
+
+    bool reached = range.to < lf_replay_end_tick(replay);
+    if (!reached && option_given(given, "to"))
+        print_warning("--to: the replay ends with tick %" PRIu32, result.end_tick - 1);
+    int status = STATUS_OK;
+    /* A recording that stopped early gives a whole part, but damage is never passed over. */
+    if (!lf_replay_whole(replay, &error) && error.code == LF_ERROR_DAMAGED)
+        status = fail(&error);
+    else if (!reached && !lf_replay_whole(replay, &error))
+        print_warning("%s", error.message);
+    if (result.first_mismatch == NO_TICK)
+        return status;
+    print_warning("%s diverges at tick %" PRIu32 ", as the whole replay does", output,
+                  result.first_mismatch);
+    return status == STATUS_OK ? STATUS_DIVERGED : status;
+}
+
+static int run_cut(const arguments *given)
+{
+    return with_replay(given, cut_replay);
+}
+
+const command cut_command = {
+    .name = "cut",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Save a part of a replay as a replay of its own",
+    .description =
+        "Writes the ticks from --from to --to as a replay that starts from a snapshot. Ticks keep "
+        "their numbers and their checksums, so a divergence in that part stays in it, with its "
+        "evidence. It also makes a whole file of what is left of a damaged one.",
+    .options = {range_options, rewrite_options, json_options},
+    .examples = {"lockfire cut match.lfr --from 600 --to 1200 -o highlight.lfr"},
+    .run = run_cut,
+};

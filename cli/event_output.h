@@ -1,0 +1,12 @@
+/* An event as JSON and as a line of text. One table says which members each type has. */
+#ifndef LOCKFIRE_CLI_EVENT_OUTPUT_H
+#define LOCKFIRE_CLI_EVENT_OUTPUT_H
+
+#include "cli/json.h"
+
+json_t *event_json(const lf_event *event);
+
+/* Prints `indent`, then "TICK TYPE KEY=VALUE...". */
+void event_print(const char *indent, const lf_event *event);
+
+#endif

@@ -1,0 +1,23 @@
+/* Differences as text and as JSON, for `diff`, `synctest` and `verify`. */
+#ifndef LOCKFIRE_CLI_FINDING_OUTPUT_H
+#define LOCKFIRE_CLI_FINDING_OUTPUT_H
+
+#include "cli/json.h"
+#include "replay/finding.h"
+
+/* A table under the two sides' headings. A long one is cut off, and says so. */
+void changes_print(const field_changes *changes, const char *a, const char *b);
+
+/* [{path, a, b}]. A value that is a number is a JSON number, and a missing one is null. */
+json_t *changes_json(const field_changes *changes);
+
+/* A field's value as JSON, in the same way. */
+json_t *field_value_json(const char *value);
+
+/* The entity, the fields and the events. */
+void finding_print_details(const finding *found, const char *a, const char *b);
+
+/* {cause, tick, system, fields, ...} */
+json_t *finding_json(const finding *found);
+
+#endif

@@ -1,0 +1,40 @@
+/* What the commands that read a replay share: ranges of ticks, progress, and how they end. */
+#ifndef LOCKFIRE_CLI_REPLAY_FILE_H
+#define LOCKFIRE_CLI_REPLAY_FILE_H
+
+#include "cli/command.h"
+#include "replay/runner.h"
+
+/* Opens the command's first operand, hands it to `job`, and returns the exit status. */
+typedef int replay_job(const arguments *given, const lf_replay *replay);
+int with_replay(const arguments *given, replay_job *job);
+
+/* --from T and --to T */
+extern const option range_options[];
+
+typedef struct tick_range {
+    uint32_t from, to; /* inclusive */
+} tick_range;
+
+bool range_given(const arguments *given, tick_range *range, lf_error *error);
+
+/* Fails, saying what the replay holds, unless it has a tick in the range. */
+bool range_check(const lf_replay *replay, tick_range range, lf_error *error);
+
+/* `range_given`, with a warning if the range misses the replay, so that an empty list is explained.
+ */
+bool range_for_listing(const arguments *given, const lf_replay *replay, tick_range *range,
+                       lf_error *error);
+
+/* Shows progress on a terminal, and stops the job once `interrupted`. */
+progress progress_named(const char *label);
+
+/* Reports a file that is damaged or cut short, and a divergence, which may be NULL. Returns the
+ * exit status for them. */
+int replay_status(const lf_replay *replay, const divergence *diverged);
+
+/* For a command that shows a simulation without judging it: warns if it is not what was recorded.
+ */
+void warn_of_divergence(const runner *run);
+
+#endif
