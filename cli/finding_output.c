@@ -53,6 +53,17 @@ json_t *field_value_json(const char *value)
     return json_text(value);
 }
 
+void field_print(void *context, const char *path, const char *value)
+{
+    (void)context;
+    print_line("%s = %s", path, value);
+}
+
+void field_put_json(void *object, const char *path, const char *value)
+{
+    (void)json_object_set_new(object, path, field_value_json(value));
+}
+
 json_t *changes_json(const field_changes *changes)
 {
     json_t *list = json_array();

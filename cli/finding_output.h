@@ -1,4 +1,4 @@
-/* Differences as text and as JSON, for `diff`, `synctest` and `verify`. */
+/* Fields, and differences between them, as text and as JSON. */
 #ifndef LOCKFIRE_CLI_FINDING_OUTPUT_H
 #define LOCKFIRE_CLI_FINDING_OUTPUT_H
 
@@ -13,6 +13,10 @@ json_t *changes_json(const field_changes *changes);
 
 /* A field's value as JSON, in the same way. */
 json_t *field_value_json(const char *value);
+
+/* Each is an `lf_field_fn`: one prints PATH = VALUE, and the other adds to a JSON object. */
+void field_print(void *context, const char *path, const char *value);
+void field_put_json(void *object, const char *path, const char *value);
 
 /* The entity, the fields and the events. */
 void finding_print_details(const finding *found, const char *a, const char *b);

@@ -22,25 +22,14 @@ static const option state_options[] = {
     {0},
 };
 
-static void print_field(void *context, const char *path, const char *value)
-{
-    (void)context;
-    print_line("%s = %s", path, value);
-}
-
-static void put_field(void *object, const char *path, const char *value)
-{
-    (void)json_object_set_new(object, path, field_value_json(value));
-}
-
 static void print_world(const arguments *given, const lf_world *world)
 {
     if (option_given(given, "json")) {
         json_t *object = json_object();
-        lf_world_visit(world, put_field, object);
+        lf_world_visit(world, field_put_json, object);
         print_json(object);
     } else {
-        lf_world_visit(world, print_field, NULL);
+        lf_world_visit(world, field_print, NULL);
     }
 }
 

@@ -23,6 +23,7 @@ static const option verify_options[] = {
      .help = "verify N files at a time (default: one for each processor)"},
     {.name = "current",
      .help = "use this build's default rules and built-in level in place of the stored ones"},
+    {.name = "outcome", .help = "also print how each match stands after its last tick"},
     {0},
 };
 
@@ -36,7 +37,7 @@ typedef struct file_result {
 
 typedef struct batch {
     folder_listing files;
-    bool current, json;
+    bool current, json, outcome;
     file_result *results;
     pthread_mutex_t lock; /* guards what follows, and each result's `done` */
     size_t taken, printed;
@@ -61,8 +62,8 @@ static void list_changes(const lf_replay *replay, const lf_setup *current, file_
     lf_error *error = &result->verdict.error;
     result->has_outcome = replay->has_outcome;
     if (replay->has_outcome) {
-        outcome_list(&replay->outcome, &before);
-        outcome_list(&result->verdict.outcome, &now);
+        outcome_visit(&replay->outcome, field_list_visitor, &before);
+        outcome_visit(&result->verdict.outcome, field_list_visitor, &now);
         fields_compare(&before, &now, &result->outcome_changes, error);
     }
     if (current != NULL) {
@@ -103,7 +104,14 @@ static void verify_file(const batch *job, size_t index)
 
 /* ---- Reporting ---- */
 
-static json_t *result_json(const char *path, const file_result *result)
+static json_t *outcome_json(const outcome *result)
+{
+    json_t *object = json_object();
+    outcome_visit(result, field_put_json, object);
+    return object;
+}
+
+static json_t *result_json(const batch *job, const char *path, const file_result *result)
 {
     const verdict *found = &result->verdict;
     json_t *object = json_result(status_of(found->error.code), found->end_tick, found->checksum);
@@ -120,6 +128,8 @@ static json_t *result_json(const char *path, const file_result *result)
     (void)json_object_set_new(object, "ticks_compared", json_integer(found->ticks_compared));
     if (result->desync_tick != NO_TICK)
         (void)json_object_set_new(object, "desync_tick", json_integer(result->desync_tick));
+    if (found->ran && job->outcome)
+        (void)json_object_set_new(object, "outcome", outcome_json(&found->outcome));
     if (found->error.code != LF_OK)
         (void)json_object_set_new(object, "message", json_text(found->error.message));
     return object;
@@ -154,15 +164,25 @@ static void print_text(const char *path, const file_result *result)
                    path, result->desync_tick);
 }
 
+static void print_outcome(const verdict *found)
+{
+    print_line("ticks = %" PRIu32, found->ticks_run);
+    print_line("ticks_compared = %" PRIu32, found->ticks_compared);
+    print_line("checksum = %016" PRIx64, found->checksum);
+    outcome_visit(&found->outcome, field_print, NULL);
+}
+
 static void report_file(const batch *job, size_t index)
 {
     file_result *result = &job->results[index];
     const char *path = job->files.entries[index].path;
     lf_code code = result->verdict.error.code;
     if (job->json)
-        print_json(result_json(path, result));
+        print_json(result_json(job, path, result));
     else
         print_text(path, result);
+    if (job->outcome && !job->json && result->verdict.ran)
+        print_outcome(&result->verdict);
     if (code != LF_OK && (code != LF_ERROR_DIVERGED || job->json))
         (void)fail(&result->verdict.error);
     field_changes_free(&result->outcome_changes);
@@ -247,6 +267,7 @@ static int run_verify(const arguments *given)
 {
     batch job = {.current = option_given(given, "current"),
                  .json = option_given(given, "json"),
+                 .outcome = option_given(given, "outcome"),
                  .lock = PTHREAD_MUTEX_INITIALIZER};
     lf_error error;
     bool ready = gather(given, &job, &error);

@@ -23,14 +23,14 @@ void field_list_add(field_list *list, const char *path, const char *value)
     list->count++;
 }
 
-static void visit_field(void *list, const char *path, const char *value)
+void field_list_visitor(void *list, const char *path, const char *value)
 {
     field_list_add(list, path, value);
 }
 
 void field_list_add_world(field_list *list, const lf_world *world)
 {
-    lf_world_visit(world, visit_field, list);
+    lf_world_visit(world, field_list_visitor, list);
 }
 
 static void add_number(field_list *list, const char *path, uint64_t number)

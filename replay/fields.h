@@ -13,6 +13,8 @@ typedef struct field_list {
 } field_list;
 
 void field_list_add(field_list *list, const char *path, const char *value);
+/* The same, as an `lf_field_fn`. */
+void field_list_visitor(void *list, const char *path, const char *value);
 void field_list_add_world(field_list *list, const lf_world *world);
 /* Mode, seed, sim version, level and every rule. */
 void field_list_add_setup(field_list *list, const lf_setup *setup);

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "replay/fields.h"
 #include "sim/load/quantity.h"
 #include "sim/load/text.h"
 #include "sim/view.h"
@@ -105,21 +104,21 @@ void outcome_decode(byte_reader *reader, outcome *result)
     }
 }
 
-void outcome_list(const outcome *result, field_list *list)
+void outcome_visit(const outcome *result, lf_field_fn *visit, void *context)
 {
     char path[LF_FIELD_TEXT_SIZE];
     char value[LF_FIELD_TEXT_SIZE];
-    field_list_add(list, "state", result->state);
+    visit(context, "state", result->state);
     for (uint32_t i = 0; i < MATCH_FIGURE_COUNT; i++) {
         quantity_format(match_figures[i].unit, NULL, result->match[i], value);
-        field_list_add(list, match_figures[i].name, value);
+        visit(context, match_figures[i].name, value);
     }
     for (uint32_t seat = 0; seat < LF_MAX_PLAYERS; seat++) {
         for (uint32_t i = 0; result->joined[seat] && i < PLAYER_FIGURE_COUNT; i++) {
             (void)snprintf(path, sizeof path, "player[%" PRIu32 "].%s", seat,
                            player_figures[i].name);
             quantity_format(player_figures[i].unit, NULL, result->players[seat][i], value);
-            field_list_add(list, path, value);
+            visit(context, path, value);
         }
     }
 }

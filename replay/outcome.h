@@ -53,9 +53,7 @@ outcome outcome_of(const lf_world *world);
 void outcome_encode(byte_writer *writer, const outcome *result);
 void outcome_decode(byte_reader *reader, outcome *result);
 
-struct field_list;
-
-/* Appends the figures as fields, such as "player[0].kills", to be compared like any others. */
-void outcome_list(const outcome *result, struct field_list *list);
+/* Calls `visit` with each figure as a field, such as "player[0].kills". */
+void outcome_visit(const outcome *result, lf_field_fn *visit, void *context);
 
 #endif

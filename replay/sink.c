@@ -1,3 +1,6 @@
+/* For realpath. */
+#define _XOPEN_SOURCE 700
+
 #include "replay/sink.h"
 
 #include <errno.h>
