@@ -193,8 +193,8 @@ static void add_passage(survey *scan, int32_t area, int32_t side, int32_t along)
     const area_detail *detail = &scan->mesh->details[area];
     lf_vec3 start = cell_point(side_cell(&detail->cells, side, along), 0);
     start.z = area_height(scan->mesh, detail, start);
-    cell unit = cell_beyond((cell){0, 0}, side);
-    lf_vec3 direction = {FIX(unit.x), FIX(unit.y), 0};
+    cell step = cell_beyond((cell){0, 0}, side);
+    lf_vec3 direction = {FIX(step.x), FIX(step.y), 0};
 
     nav_link link = {.from = area, .to = NO_AREA, .passage = {.start = start}};
     lf_vec3 threshold;

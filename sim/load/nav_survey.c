@@ -9,6 +9,8 @@
 #define MAX_LINKS (UINT32_C(1) << 22)
 #define MAX_WORK UINT64_C(2000000000)
 #define WORK_OF_A_TRACE 32
+/* Counting a box's planes costs as much as a trace, so one box stands for this many. */
+#define BOXES_PER_COUNT 7
 
 static void fail(survey *scan, lf_code code)
 {
@@ -54,13 +56,15 @@ void survey_spend(survey *scan, uint64_t work)
 
 void survey_spend_on(survey *scan, bounds box)
 {
+    if (scan->box_count++ % BOXES_PER_COUNT != 0)
+        return;
     const lf_level *level = scan->setup->level;
     uint32_t count =
         geometry_brushes_in(scan->mesh->space, box, UINT32_MAX, scan->brushes, level->brush_count);
     uint64_t work = WORK_OF_A_TRACE;
     for (uint32_t i = 0; i < count; i++)
         work += level->brushes[scan->brushes[i]].plane_count;
-    survey_spend(scan, 4 * work);
+    survey_spend(scan, 4 * work * BOXES_PER_COUNT);
 }
 
 void survey_add_seed(survey *scan, lf_vec3 position)

@@ -60,6 +60,7 @@ typedef struct survey {
     fix16_t reach; /* the most that the ground may rise or sink from one cell to the next */
     lf_code failure;
     uint64_t work;
+    uint32_t box_count;
 
     uint32_t *brushes; /* room to list them all */
     bounds *cores;     /* of the black holes */
