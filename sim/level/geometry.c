@@ -38,10 +38,13 @@ static bounds hull_interior(lf_vec3 position, hull shape)
     return (bounds){vec_add(box.min, least), vec_sub(box.max, least)};
 }
 
-static bool behind_every_plane(const geometry *space, uint32_t brush_index, lf_vec3 position,
-                               hull shape)
+static bool overlaps_brush(const geometry *space, uint32_t brush_index, lf_vec3 position,
+                           hull shape)
 {
     const solid *body = &space->solids[brush_index];
+    const bounds interior = hull_interior(position, shape);
+    if (!bounds_overlap(&body->box, &interior))
+        return false;
     int64_t outside = hull_is_thin(shape) ? 1 : 0;
     for (uint32_t i = 0; i < solid_planes_for(body, shape); i++) {
         if (plane_clearance(&space->planes[body->first_plane + i], position, shape) >= outside)
@@ -55,7 +58,7 @@ bool geometry_overlaps(const geometry *space, lf_vec3 position, hull shape, uint
     tree_walk walk;
     walk_start(&walk, space, hull_interior(position, shape), mask);
     for (uint32_t index = 0; walk_next(&walk, &index);) {
-        if (behind_every_plane(space, index, position, shape))
+        if (overlaps_brush(space, index, position, shape))
             return true;
     }
     return false;
@@ -113,7 +116,7 @@ uint32_t trace_touching(const geometry *space, lf_vec3 position, hull shape, uin
     tree_walk walk;
     walk_start(&walk, space, hull_interior(position, shape), mask);
     for (uint32_t index = 0; walk_next(&walk, &index);) {
-        if (behind_every_plane(space, index, position, shape))
+        if (overlaps_brush(space, index, position, shape))
             count = heap_offer(brushes, count, capacity, index);
     }
     heap_sort(brushes, count);
