@@ -6,6 +6,8 @@ CFLAGS ?= -O2 -g
 HEADLESS ?= 0
 # 1 optimises the step across its files.
 LTO ?= 0
+# 1 makes every warning an error, as in CI.
+WERROR ?= 0
 PKG_CONFIG ?= pkg-config
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 
@@ -19,7 +21,7 @@ PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 LIBRARY_PACKAGES := libxxhash libzstd libsodium inih
 LIBRARY_LIBS := -llibfixmath -lcsv -pthread
 PACKAGES := $(LIBRARY_PACKAGES) jansson
-DEFINES := -D_POSIX_C_SOURCE=200809L -D_FILE_OFFSET_BITS=64
+DEFINES := -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64
 CLI_SOURCES := $(call sources,cli)
 
 ifeq ($(HEADLESS),1)
@@ -38,7 +40,8 @@ DEFINES += -DLF_XXH_DISPATCH
 endif
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
-            -Wmissing-prototypes -Wvla -Wformat=2 -Wundef -Wcast-qual
+            -Wmissing-prototypes -Wvla -Wformat=2 -Wundef -Wcast-qual \
+            $(if $(filter 1,$(WERROR)),-Werror)
 INCLUDES := -I. $(DEFINES) \
             $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
 LIBS := $(LIBRARY_LIBS) $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -lm
@@ -106,7 +109,7 @@ clean: ## Remove everything that was built
 	rm -rf $(BUILD)
 
 help: ## List the targets
-	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile mk/*.mk | expand -t 20
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile mk/*.mk | sort | expand -t 20
 
-include $(wildcard mk/*.mk)
+include $(sort $(wildcard mk/*.mk))
 -include $(shell find $(addprefix $(BUILD)/,sim replay net render cli tests) -name '*.d' 2>/dev/null)

@@ -1,29 +1,35 @@
 # Checks on the source and on the objects. CI runs them all.
 C_FOLDERS := sim replay net render cli tests examples
 C_FILES = $(sort $(shell find $(C_FOLDERS) -name '*.[ch]'))
-SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+SHELL_FILES = $(shell grep -rlE '^\#!/bin/(ba)?sh|^\# shellcheck shell' .ci scripts tests)
+SANITIZE := -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: format check-format lint check-warnings check-purity check-layers sanitize
+.PHONY: format check-format lint check-purity check-layers sanitize list-checks
 
 format: ## Format the C files
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 
-check-format:
+check-format: ## Check the format of the C files, and lint the scripts
 	@clang-format --dry-run --Werror $(C_FILES)
+	@shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
 
-# The analyser follows calls only a little way, which keeps the whole tree within minutes.
-TIDY = clang-tidy --quiet $(1) -- -std=c11 $(INCLUDES) $(WARNINGS) \
+# This also gives clang's own warnings. The analyser follows calls only a little way, which keeps
+# the whole tree within minutes.
+TIDY = clang-tidy --quiet "$$@" -- -std=c11 $(INCLUDES) $(WARNINGS) \
        -Xclang -analyzer-config -Xclang mode=shallow -fno-caret-diagnostics
-FILES ?= $(call sources,$(filter-out examples,$(C_FOLDERS)))
+FILES ?= $(call sources,$(C_FOLDERS))
 
-lint: ## Run clang-tidy, on everything or on FILES="a.c b.c"
-	@echo $(FILES) | xargs -n 4 -P $(JOBS) sh -c $(call quote,$(call TIDY,"$$@")) lint
+lint: $(BUILD)/sim/load/builtin_levels.o ## Run clang-tidy, on everything or on FILES="a.c b.c"
+	@echo $(FILES) | xargs -n 4 -P $(JOBS) sh -c $(call quote,$(TIDY)) lint
 
-check-warnings: ## Compile every file with clang, with warnings as errors
-	@echo $(FILES) | xargs -n 16 -P $(JOBS) clang -std=c11 $(INCLUDES) $(WARNINGS) -Werror -fsyntax-only
+# With no vector registers a float fails to compile, or becomes a call that the check then sees.
+PURITY_OBJECTS := $(patsubst %.c,$(BUILD)/purity/%.o,$(call sources,sim))
+$(BUILD)/purity/%.o: %.c $(BUILD)/%.o
+	@mkdir -p $(@D)
+	@$(CC) -std=c11 $(INCLUDES) -O0 -mgeneral-regs-only -fno-pic -fno-stack-protector -c $< -o $@
 
-check-purity: ## Prove that the step has no floats, globals, allocation or I/O
-	@CC=$(call quote,$(CC)) scripts/check-purity $(BUILD)/purity $(INCLUDES)
+check-purity: $(PURITY_OBJECTS) ## Prove that sim has no floats, clocks or globals, and the step no allocation
+	@CC=$(call quote,$(CC)) scripts/check-purity $^
 
 check-layers: ## Check that includes point one way, and that files stay short
 	@scripts/check-layers
@@ -31,3 +37,7 @@ check-layers: ## Check that includes point one way, and that files stay short
 sanitize: ## Run the tests under AddressSanitizer and UBSan
 	@ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=print_stacktrace=1:abort_on_error=1 \
 	    $(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize LTO=0 CFLAGS='$(SANITIZE)'
+
+# Any file in mk/ may add a target to CI_CHECKS, and .ci/run runs it after the tests.
+list-checks:
+	@echo $(CI_CHECKS)

@@ -3,8 +3,9 @@ SUITES := $(foreach suite,sim replay net $(if $(filter 1,$(HEADLESS)),,render) c
             $(if $(call sources,tests/$(suite)),$(suite)))
 TEST_PROGRAMS := $(SUITES:%=$(BUILD)/test-%)
 BUILD_PACKAGES := build $(if $(filter 1,$(HEADLESS)),,graphics)
+RUN_TESTS = LOCKFIRE=$(call quote,$(abspath $(BUILD))/lockfire) scripts/run-tests
 
-.PHONY: packages demo test test-programs
+.PHONY: packages demo test test-programs check-shared check-demo
 
 packages: ## Install the packages that the build needs
 	@scripts/packages $(BUILD_PACKAGES)
@@ -16,7 +17,19 @@ demo: packages ## Four bots play over loopback UDP; then verify, compare and wat
 test: ## Run the Criterion suites and the quick end-to-end tests
 	@scripts/packages $(BUILD_PACKAGES) test
 	@$(MAKE) $(PARALLEL) test-programs
-	@LOCKFIRE=$(abspath $(BUILD))/lockfire scripts/run-tests $(TEST_PROGRAMS) $(QUICK_TESTS)
+	@$(RUN_TESTS) $(TEST_PROGRAMS) $(QUICK_TESTS)
+
+# Levels and recorded play that other people made, which are not part of this repository.
+SHARED ?= ../shared/data
+
+check-shared: all ## Run the tests on other people's levels and inputs, in SHARED
+	@if [ -d $(call quote,$(SHARED)) ]; then \
+	    SHARED=$$(cd $(call quote,$(SHARED)) && pwd) $(RUN_TESTS) $(wildcard tests/e2e/shared_*); \
+	else echo "Skipped: there is no $(SHARED)"; fi
+
+CI_CHECKS += check-demo
+check-demo: all
+	@DEMO_TICKS=600 DISPLAY= WAYLAND_DISPLAY= scripts/demo $(BUILD)/lockfire $(BUILD)/demo
 
 test-programs: $(BUILD)/lockfire $(TEST_PROGRAMS)
 

@@ -1,0 +1,62 @@
+# The libraries, installation and packages.
+PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
+SONAME := liblockfire.so.1
+PUBLIC_HEADERS := sim/sim.h replay/replay.h net/net.h
+
+.PHONY: libraries installables install uninstall deb dist docs check-install check-docs
+CI_CHECKS += check-install check-docs
+
+libraries: $(BUILD)/liblockfire.a $(BUILD)/$(SONAME) ## Build the static and the shared library
+
+# One object whose private names are local, so that none can clash with a program's own.
+$(BUILD)/liblockfire.a: $(LIBRARY_OBJECTS) $(BUILD)/sources.stamp
+	@echo "  LINK $@"
+	@$(CC) -r -nostdlib $(LIBRARY_OBJECTS) -llibfixmath -o $(BUILD)/liblockfire.o
+	@objcopy --wildcard --keep-global-symbol='lf_*' $(BUILD)/liblockfire.o
+	@rm -f $@ && $(AR) qcs $@ $(BUILD)/liblockfire.o
+
+$(BUILD)/$(SONAME): $(LIBRARY_OBJECTS) $(BUILD)/sources.stamp
+	@echo "  LINK $@"
+	@$(LINK) -shared -Wl,-soname,$(SONAME),--exclude-libs,ALL,--as-needed,-z,defs \
+	    $(LIBRARY_OBJECTS) $(LIBS) -o $@
+
+$(BUILD)/lockfire.6: $(BUILD)/lockfire
+	@$< help --format man >$@
+
+$(BUILD)/lockfire.bash: $(BUILD)/lockfire
+	@$< help --format bash >$@
+
+installables: all libraries $(BUILD)/lockfire.6 $(BUILD)/lockfire.bash
+
+INSTALL_SETTINGS = BUILD=$(call quote,$(BUILD)) PREFIX=$(call quote,$(PREFIX)) \
+                   LIBDIR=$(call quote,$(LIBDIR)) DESTDIR=$(call quote,$(DESTDIR)) \
+                   VERSION=$(VERSION) HEADLESS=$(HEADLESS)
+
+install: packages ## Install under PREFIX (/usr/local), within DESTDIR if that is set
+	@$(MAKE) $(PARALLEL) installables
+	@$(INSTALL_SETTINGS) scripts/install add
+
+uninstall: ## Remove what install put there
+	@$(INSTALL_SETTINGS) scripts/install remove
+
+deb: ## Build a Debian package in build/
+	@scripts/packages $(BUILD_PACKAGES) deb
+	@$(MAKE) $(PARALLEL) installables
+	@$(INSTALL_SETTINGS) scripts/make-deb
+
+dist: ## Build a source archive of the last commit in build/
+	@mkdir -p $(BUILD)
+	git archive --prefix=lockfire-$(VERSION)/ -o $(BUILD)/lockfire-$(VERSION).tar.gz \
+	    --add-virtual-file=lockfire-$(VERSION)/.revision:$$(git describe --always) HEAD
+
+docs: all ## Write docs/commands.md from the program's own help
+	$(BUILD)/lockfire help --format markdown >docs/commands.md
+
+check-docs: all
+	@$(BUILD)/lockfire help --format markdown | diff docs/commands.md - \
+	    || { echo "docs/commands.md is out of date: run 'make docs'" >&2; exit 1; }
+	@scripts/check-links README.md docs/*.md
+
+check-install: installables ## Install into a scratch folder, and build and run the examples there
+	@BUILD=$(call quote,$(BUILD)) MAKE=$(MAKE_COMMAND) tests/e2e/install.sh

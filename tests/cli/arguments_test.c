@@ -1,0 +1,126 @@
+#include <criterion/criterion.h>
+#include <string.h>
+
+#include "cli/arguments.h"
+#include "cli/json.h"
+#include "cli/poke.h"
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static const char *const sizes[] = {"small", "large", NULL};
+static const option sample_options[] = {
+    {.name = "tick", .type = OPTION_NUMBER, .value = "T", .help = "when", .least = 1, .most = 99},
+    {.name = "size", .type = OPTION_CHOICE, .choices = sizes, .help = "how big"},
+    {.name = "output",
+     .letter = 'o',
+     .type = OPTION_PATH,
+     .value = "F",
+     .help = "where",
+     .required = true},
+    {0}};
+static const command sample = {.name = "sample",
+                               .operands = "FILE",
+                               .least_operands = 1,
+                               .most_operands = 1,
+                               .options = {sample_options, json_options, poke_options},
+                               .examples = {"lockfire sample a -o b"}};
+
+static arguments *parse(const char *const *words, lf_error *error)
+{
+    uint32_t count = 0;
+    while (words[count] != NULL)
+        count++;
+    return arguments_parse(&sample, count, words, error);
+}
+
+static void expect_refusal(const char *const *words, const char *part)
+{
+    lf_error error = {0};
+    cr_expect_null(parse(words, &error));
+    cr_expect_eq(status_of(error.code), STATUS_USAGE);
+    cr_expect_not_null(strstr(error.message, part), "%s", error.message);
+}
+
+Test(arguments, options_and_operands_come_in_any_order_and_spelling)
+{
+    arguments *given = parse(WORDS("--tick=7", "-oout", "--size", "LARGE", "--", "--json"), NULL);
+    cr_assert_not_null(given);
+    cr_expect_eq(option_u32(given, "tick", 0), 7);
+    cr_expect_eq(option_u32(given, "size", 0), 1);
+    cr_expect_str_eq(option_text(given, "output"), "out");
+    cr_expect_str_eq(operand_at(given, 0), "--json");
+    cr_expect_not(option_given(given, "json"));
+    arguments_destroy(given);
+}
+
+Test(arguments, a_mistyped_option_suggests_the_right_one)
+{
+    expect_refusal(WORDS("a", "--tikc", "3"), "no option --tikc; did you mean --tick?");
+    expect_refusal(WORDS("a", "-output", "b"), "no option -output; did you mean --output?");
+}
+
+Test(arguments, a_bad_value_gives_what_is_allowed)
+{
+    expect_refusal(WORDS("--tick", "100"), "from 1 to 99, not '100'");
+    expect_refusal(WORDS("--tick", "-1"), "from 1 to 99");
+    expect_refusal(WORDS("--tick", "18446744073709551617"), "from 1 to 99");
+    expect_refusal(WORDS("--size", "\033[2J"), "small or large, not '?[2J'");
+    expect_refusal(WORDS("--json=yes"), "takes no value");
+}
+
+Test(arguments, what_is_missing_or_doubled_is_named)
+{
+    expect_refusal(WORDS("a", "-o", "--json"), "--output needs a value");
+    expect_refusal(WORDS("a"), "needs --output");
+    expect_refusal(WORDS("-o", "b"), "needs FILE");
+    expect_refusal(WORDS("a", "b", "-o", "c"), "'b' was not expected");
+    expect_refusal(WORDS("--tick", "1", "--tick", "2"), "given twice");
+}
+
+Test(arguments, pokes_are_put_in_the_order_of_their_ticks)
+{
+    arguments *given = parse(WORDS("a", "-ob", "--poke", "9:x=1", "--poke", "2: y.z = -3"), NULL);
+    poke_list pokes;
+    cr_assert(pokes_parse(given, &pokes, NULL));
+    cr_expect(pokes.count == 2 && pokes.at[0].tick == 2 && pokes.at[1].tick == 9);
+    cr_expect_str_eq(pokes.at[0].path, "y.z");
+    cr_expect_str_eq(pokes.at[0].value, "-3");
+    arguments_destroy(given);
+    given = parse(WORDS("a", "-ob", "--poke", "x=1"), NULL);
+    cr_expect_not(pokes_parse(given, &pokes, NULL));
+    arguments_destroy(given);
+}
+
+static void expect_sound_options(const command *of)
+{
+    for (uint32_t i = 0; command_option_at(of, i) != NULL; i++) {
+        const option *which = command_option_at(of, i);
+        cr_expect_not_null(which->help, "%s --%s", of->name, which->name);
+        cr_expect(which->type != OPTION_NUMBER || which->most > which->least, "--%s", which->name);
+        for (uint32_t k = 0; k < i; k++) {
+            if (strcmp(command_option_at(of, k)->name, which->name) == 0)
+                cr_expect_fail("%s has --%s twice", of->name, which->name);
+        }
+    }
+}
+
+Test(commands, each_has_help_an_example_and_sound_options)
+{
+    for (uint32_t i = 0; command_at(i) != NULL; i++) {
+        const command *of = command_at(i);
+        cr_assert(of->summary != NULL && of->examples[0] != NULL, "%s", of->name);
+        cr_expect_lt(strlen(of->summary), 67, "%s", of->name);
+        cr_expect_eq(command_find(of->name, NULL), of);
+        expect_sound_options(of);
+    }
+}
+
+Test(json, text_stays_text_and_numbers_are_in_plain_units)
+{
+    json_t *all = json_pack("[ooo]", json_text("a\"\n"), json_text("b\xFF"),
+                            json_vector((lf_vec3){LF_ONE / 2, -LF_ONE, 22282}));
+    json_t *expected = json_loads("[\"a\\\"\\n\", \"b?\", [0.5, -1, 0.34]]", 0, NULL);
+    cr_expect(json_equal(all, expected));
+    json_decref(all);
+    json_decref(expected);
+}

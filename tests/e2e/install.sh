@@ -1,0 +1,65 @@
+#!/bin/bash
+# Installs into a scratch folder, and uses only what is there: the program, both libraries, the
+# examples and the rest. Then uninstalls, and builds the packages.
+source "$(dirname "$0")/common.sh"
+
+make_here() {
+    "${MAKE:-make}" -s -C "$ROOT" BUILD="${BUILD:-build}" "$@"
+}
+
+prefix=$WORK/prefix
+make_here install PREFIX="$prefix"
+LOCKFIRE=$prefix/bin/lockfire
+export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
+read -ra compile < <(pkg-config --cflags lockfire)
+read -ra shared < <(pkg-config --libs lockfire)
+read -ra static < <(pkg-config --libs --static lockfire | sed 's/-llockfire/-l:liblockfire.a/')
+
+# Each library offers the functions of the public headers, and nothing else.
+declared=$(cat "$prefix"/include/lockfire/*/*.h | grep -oP '^LF_API [^(]*\b\Klf_\w+(?=\()' | sort)
+expect_same "$(nm -Dj --defined-only "$prefix/lib/liblockfire.so" | sort)" "$declared"
+expect_same "$(nm -gj --defined-only "$prefix/lib/liblockfire.a" | sort)" "$declared"
+! ldd "$prefix/lib/liblockfire.so" | grep -E 'SDL|libGL' || fail "the library needs graphics"
+
+strict=(-Wall -Wextra -Wpedantic -Werror)
+for header in sim/sim.h replay/replay.h net/net.h; do
+    echo "#include <$header>
+int main() { lf_rules_destroy(lf_rules_create()); }" >header.cpp
+    c++ "${strict[@]}" "${compile[@]}" header.cpp "${shared[@]}" -o header
+done
+
+for name in events statistics lockstep; do
+    source=$prefix/share/doc/lockfire/examples/$name.c
+    cc -std=c11 "${strict[@]}" "${compile[@]}" "$source" "${shared[@]}" -Wl,-rpath,"$prefix/lib" -o $name
+    cc "${compile[@]}" "$source" "${static[@]}" -o $name-static
+done
+expect_status 0 lockfire run --bots 1 --ticks 3600 -o match.lfr --json
+checksum=$(json checksum)
+kills=$(lockfire events match.lfr --json | grep -c '"kill"')
+for kind in "" -static; do
+    expect_status 0 "./events$kind"
+    expect_output "checksum $checksum"
+    expect_status 0 "./statistics$kind" match.lfr
+    expect_same "$(tail -n 1 out)" "$kills kills"
+    expect_status 0 "./lockstep$kind"
+    expect_output "after 600 ticks"
+done
+
+expect_status 0 man --warnings -l "$prefix/share/man/man6/lockfire.6"
+expect_output "EXIT STATUS"
+[ ! -s err ] || fail "the man page has faults: $(cat err)"
+desktop-file-validate "$prefix/share/applications/lockfire.desktop"
+compgen -G "$prefix/share/lockfire/editor/*.fgd" >/dev/null || fail "the editor files are missing"
+# shellcheck source=/dev/null
+source "$prefix/share/bash-completion/completions/lockfire"
+COMP_WORDS=(lockfire run --mo) COMP_CWORD=2
+_lockfire
+expect_same "${COMPREPLY[*]}" --mode
+
+make_here uninstall PREFIX="$prefix"
+[ -z "$(find "$prefix" ! -type d)" ] || fail "uninstall left $(find "$prefix" ! -type d)"
+
+make_here deb
+dpkg-deb -x "$(cd "$ROOT" && realpath "${BUILD:-build}"/lockfire_*.deb | tail -n 1)" unpacked
+expect_status 0 unpacked/usr/bin/lockfire verify match.lfr
+echo "The installation, the examples and the package work"
