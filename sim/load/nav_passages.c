@@ -52,6 +52,8 @@ static int32_t ride(survey *scan, lf_vec3 start, lf_vec3 aim, fix16_t speed, lf_
             return tick;
         rider_step(scan->setup, &scan->limits, &who);
         under_way = under_way || !rider_has_footing(&who);
+        if (!under_way && tick > 1 && vec_within(*end, who.body.position, TRACE_GAP))
+            return 0;
         *end = who.body.position;
         survey_spend_on(scan, hull_bounds(*end, ground_wary_hull(scan)));
         if (survey_failed(scan) || end->z < bottom ||

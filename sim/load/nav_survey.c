@@ -3,11 +3,13 @@
 
 #include <stdlib.h>
 
-/* No array is longer, and no build does more work. A unit is about one test against a plane. */
-#define MAX_ITEMS (UINT32_C(1) << 24)
+#define MAX_ITEMS (UINT32_C(1) << 25)
 #define MAX_PATCHES (UINT32_C(1) << 22)
 #define MAX_LINKS (UINT32_C(1) << 22)
-#define MAX_WORK UINT64_C(2000000000)
+/* A unit of work is about one test against a plane. The allowance follows the level's size, so
+ * that a small file cannot take long to refuse. */
+#define BASE_WORK UINT64_C(1000000000)
+#define WORK_PER_BRUSH UINT64_C(120000)
 #define WORK_OF_A_TRACE 32
 /* Counting a box's planes costs as much as a trace, so one box stands for this many. */
 #define BOXES_PER_COUNT 7
@@ -50,7 +52,7 @@ void *survey_allocate(survey *scan, size_t count, size_t item_size)
 void survey_spend(survey *scan, uint64_t work)
 {
     scan->work += work;
-    if (scan->work > MAX_WORK)
+    if (scan->work > BASE_WORK + WORK_PER_BRUSH * scan->setup->level->brush_count)
         fail(scan, LF_ERROR_LIMIT);
 }
 
