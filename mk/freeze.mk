@@ -1,9 +1,9 @@
-# What each release promises for ever: its public interface and its golden replays.
+# What the releases promise for ever: their public interface and their golden replays.
 .PHONY: freeze check-freeze
 CI_CHECKS += check-freeze
 
-freeze: ## At a release: make today's interface and goldens permanent
-	@scripts/freeze record $(VERSION)
+freeze: all libraries ## At a release: add today's interface and goldens to the permanent lists
+	@scripts/freeze record $(BUILD)
 
-check-freeze: all libraries ## Check that every release's interface and goldens still hold
+check-freeze: all libraries ## Check that the released interface and goldens still hold
 	@scripts/freeze check $(BUILD)

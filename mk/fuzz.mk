@@ -1,0 +1,22 @@
+# libFuzzer targets for every reader, under the sanitizers.
+FUZZ_TARGETS ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
+FUZZ_SECONDS ?= 5
+
+.PHONY: fuzz fuzz-programs
+
+fuzz: ## Fuzz each reader for FUZZ_SECONDS (5), or only FUZZ_TARGETS="map csv"
+	@scripts/packages build check
+	@$(MAKE) $(PARALLEL) fuzz-programs BUILD=$(BUILD)/fuzz HEADLESS=1 LTO=0 CC=clang \
+	    CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
+	@scripts/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+fuzz-programs: $(FUZZ_TARGETS:%=$(BUILD)/fuzz-%) $(BUILD)/make-seeds
+
+$(BUILD)/fuzz-datagram: private WRAP = -Wl,--wrap=seal_close,--wrap=seal_key_from_code
+$(BUILD)/fuzz-%: $(BUILD)/tests/fuzz/%_fuzz.o $(BUILD)/tests/fuzz/fuzz.o $(BUILD)/internal.a
+	@echo "  LINK $@"
+	@$(LINK) -fsanitize=fuzzer $(WRAP) $^ $(LIBS) -o $@
+
+$(BUILD)/make-seeds: $(call objects_of,tests/fuzz/make_seeds.c tests/fuzz/fuzz.c) $(BUILD)/internal.a
+	@echo "  LINK $@"
+	@$(LINK) $^ $(LIBS) -o $@
