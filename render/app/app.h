@@ -25,7 +25,8 @@ typedef struct app_watch {
     const char *path; /* where it came from */
     uint32_t tick;
     int32_t seat;       /* -1: the first player */
-    const char *camera; /* first, third, overhead or free; NULL is third */
+    const char *camera; /* first, third or overhead; NULL is third */
+    bool paused;
 } app_watch;
 
 /* The app's way to the terminal that started it. */

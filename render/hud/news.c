@@ -1,7 +1,6 @@
 /* What has just happened: the kill feed, the banner and the subtitle. */
 #include "render/hud/parts.h"
 
-#include <ctype.h>
 #include <stdio.h>
 
 #define FADE_SECONDS 0.4F
@@ -23,8 +22,7 @@ static title title_of(const hud_painter *paint, somebody who)
         name.color = who.seat == paint->frame->seat ? COLOR_TEXT : COLOR_FRIEND;
         return name;
     }
-    (void)snprintf(name.text, sizeof name.text, "%s", lf_kind_name(who.kind));
-    name.text[0] = (char)toupper((unsigned char)name.text[0]);
+    (void)snprintf(name.text, sizeof name.text, "%s", label_name(lf_kind_name(who.kind)).text);
     return name;
 }
 

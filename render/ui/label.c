@@ -183,6 +183,17 @@ float label_paragraph_height(canvas *target, float width, font face, const char 
     return height;
 }
 
+name_text label_name(const char *name)
+{
+    name_text shown;
+    text_safe(shown.text, sizeof shown.text, name);
+    for (char *gap = strchr(shown.text, '_'); gap; gap = strchr(gap, '_'))
+        *gap = ' ';
+    if (shown.text[0] >= 'a' && shown.text[0] <= 'z')
+        shown.text[0] = (char)(shown.text[0] - 'a' + 'A');
+    return shown;
+}
+
 clock_text label_clock(uint32_t ticks)
 {
     clock_text clock;

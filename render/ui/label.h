@@ -29,6 +29,12 @@ void label_paragraph(canvas *target, box area, font face, alignment align, rgba 
                      const char *text);
 float label_paragraph_height(canvas *target, float width, font face, const char *text);
 
+/* One of the simulation's names as it is shown: "game_over" is "Game over". */
+typedef struct name_text {
+    char text[LF_FIELD_TEXT_SIZE];
+} name_text;
+name_text label_name(const char *name);
+
 /* A number of ticks as a clock shows it: 4:05, or 1:04:05. */
 typedef struct clock_text {
     char text[16];

@@ -33,6 +33,17 @@ box widget_row(box *rest)
     return box_cut_top(rest, WIDGET_HEIGHT, WIDGET_GAP);
 }
 
+float widget_rows(uint32_t count)
+{
+    return (float)count * (WIDGET_HEIGHT + WIDGET_GAP) - WIDGET_GAP;
+}
+
+box widget_share(box *row, uint32_t count)
+{
+    const float gap = 2 * WIDGET_GAP;
+    return box_cut_left(row, (row->w + gap) / (float)count - gap, gap);
+}
+
 bool widget_button(ui *self, box area, const char *text)
 {
     widget_state state = ui_widget(self, area);
@@ -188,4 +199,13 @@ float widget_keycap(canvas *target, box area, const char *key)
     shape_plate(target, cap, 4, COLOR_RAISED);
     label_draw(target, cap, FONT_CAPTION, ALIGN_CENTER, COLOR_TEXT, "%s", key);
     return width;
+}
+
+void widget_tip(canvas *target, spot foot, const char *text)
+{
+    float width = label_width(target, FONT_SMALL, text) + 20;
+    float left = fminf(foot.x - width / 2, canvas_bounds(target).w - width - 4);
+    box plate = {fmaxf(left, 4), foot.y - 24, width, 24};
+    shape_plate(target, plate, 5, COLOR_PANEL);
+    label_draw(target, plate, FONT_SMALL, ALIGN_CENTER, COLOR_TEXT, "%s", text);
 }

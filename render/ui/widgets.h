@@ -9,6 +9,8 @@
 
 #define WIDGET_HEIGHT 42.0F
 #define WIDGET_GAP 6.0F
+#define WIDGET_FOOT (WIDGET_HEIGHT + 20) /* a dialog's last row of buttons, and the gap above it   \
+                                          */
 
 /* Dims the frame and draws a panel in its middle. Returns the room under the title, whose size is
  * the one given. */
@@ -16,6 +18,12 @@ box widget_dialog(ui *self, float width, float height, const char *title);
 
 /* The next full-width row of a dialog. */
 box widget_row(box *rest);
+
+/* The height of so many rows. */
+float widget_rows(uint32_t count);
+
+/* The first of `count` equal parts of a row. */
+box widget_share(box *row, uint32_t count);
 
 bool widget_button(ui *self, box area, const char *text);
 
@@ -44,5 +52,8 @@ void widget_paste(char *text, size_t capacity);
 
 /* A key's name on a small cap, at the left of `area`. Returns its width. */
 float widget_keycap(canvas *target, box area, const char *key);
+
+/* A line on a small plate that stands on `foot`, moved sideways if it would leave the frame. */
+void widget_tip(canvas *target, spot foot, const char *text);
 
 #endif

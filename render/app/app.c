@@ -1,0 +1,28 @@
+/* The ways into the app that need no menu. */
+#include "render/app/app.h"
+
+#include "render/app/play.h"
+#include "render/menu/lobby.h"
+#include "render/viewer/viewer.h"
+
+bool app_run_match(app *self, const app_match *match, lf_error *error)
+{
+    char to_watch[FOLDER_PATH_SIZE] = "";
+    return play_local(self, match, to_watch, error) && viewer_run_files(self, to_watch, error);
+}
+
+bool app_run_viewer(app *self, const app_watch *watch, lf_error *error)
+{
+    char to_watch[FOLDER_PATH_SIZE] = "";
+    return viewer_run(self, watch, to_watch, error) && viewer_run_files(self, to_watch, error);
+}
+
+bool app_run_session(app *self, struct session *online, lf_error *error)
+{
+    backdrop scenery;
+    if (!backdrop_open(&scenery, self, error))
+        return false;
+    bool fine = lobby_run(self, &scenery, online, error);
+    backdrop_close(&scenery);
+    return fine;
+}

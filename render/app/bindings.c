@@ -1,0 +1,101 @@
+#include "render/app/bindings.h"
+
+#include "sim/invariant.h"
+#include "sim/load/text.h"
+
+#define NO_BUTTON SDL_CONTROLLER_BUTTON_INVALID
+
+static const deed_spec deeds[DEED_COUNT] = {
+    [DEED_FORWARD] = {"forward", "Forward", SDL_SCANCODE_W, NO_BUTTON},
+    [DEED_BACK] = {"back", "Back", SDL_SCANCODE_S, NO_BUTTON},
+    [DEED_LEFT] = {"left", "Left", SDL_SCANCODE_A, NO_BUTTON},
+    [DEED_RIGHT] = {"right", "Right", SDL_SCANCODE_D, NO_BUTTON},
+    [DEED_JUMP] = {"jump", "Jump", SDL_SCANCODE_SPACE, SDL_CONTROLLER_BUTTON_A},
+    [DEED_RUN] = {"run", "Run", SDL_SCANCODE_LSHIFT, SDL_CONTROLLER_BUTTON_LEFTSTICK},
+    [DEED_CROUCH] = {"crouch", "Crouch", SDL_SCANCODE_C, SDL_CONTROLLER_BUTTON_B},
+    [DEED_FIRE] = {"fire", "Fire", -SDL_BUTTON_LEFT, NO_BUTTON},
+    [DEED_ZOOM] = {"zoom", "Zoom", -SDL_BUTTON_RIGHT, NO_BUTTON},
+    [DEED_RELOAD] = {"reload", "Reload", SDL_SCANCODE_R, SDL_CONTROLLER_BUTTON_X},
+    [DEED_RIFLE] = {"rifle", "Rifle", SDL_SCANCODE_1, NO_BUTTON},
+    [DEED_PISTOL] = {"pistol", "Pistol", SDL_SCANCODE_2, NO_BUTTON},
+    [DEED_LAUNCHER] = {"launcher", "Launcher", SDL_SCANCODE_3, NO_BUTTON},
+    [DEED_BLASTER] = {"blaster", "Blaster", SDL_SCANCODE_4, NO_BUTTON},
+    [DEED_PEBBLE] = {"pebble", "Pebble", SDL_SCANCODE_5, NO_BUTTON},
+    [DEED_CAMERA] = {"switch_camera", "Switch camera", SDL_SCANCODE_V, SDL_CONTROLLER_BUTTON_Y},
+    [DEED_SCOREBOARD] = {"scoreboard", "Scoreboard", SDL_SCANCODE_TAB, SDL_CONTROLLER_BUTTON_BACK},
+    [DEED_CHAT] = {"chat", "Chat", SDL_SCANCODE_T, NO_BUTTON},
+};
+
+/* What SDL has no name for, and keys whose own name would begin a comment or a quotation. */
+static const struct {
+    const char *name;
+    binding key;
+} spellings[] = {
+    {"None", 0},
+    {"Left Mouse", -SDL_BUTTON_LEFT},
+    {"Middle Mouse", -SDL_BUTTON_MIDDLE},
+    {"Right Mouse", -SDL_BUTTON_RIGHT},
+    {"Mouse 4", -SDL_BUTTON_X1},
+    {"Mouse 5", -SDL_BUTTON_X2},
+    {"Comma", SDL_SCANCODE_COMMA},
+    {"Keypad Comma", SDL_SCANCODE_KP_COMMA},
+    {"Semicolon", SDL_SCANCODE_SEMICOLON},
+    {"Apostrophe", SDL_SCANCODE_APOSTROPHE},
+    {"Hash", SDL_SCANCODE_NONUSHASH},
+    {"Keypad Hash", SDL_SCANCODE_KP_HASH},
+    {"Second Backslash", SDL_SCANCODE_NONUSBACKSLASH},
+    {"Second Return", SDL_SCANCODE_RETURN2},
+};
+
+const deed_spec *deed_describe(deed which)
+{
+    return &deeds[which];
+}
+
+binding binding_of_event(const SDL_Event *event)
+{
+    if (event->type == SDL_KEYDOWN || event->type == SDL_KEYUP)
+        return (binding)event->key.keysym.scancode;
+    if (event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP)
+        return -(binding)event->button.button;
+    return 0;
+}
+
+bool binding_reserved(binding key)
+{
+    return key == SDL_SCANCODE_ESCAPE || key == SDL_SCANCODE_F11;
+}
+
+const char *binding_name(binding key)
+{
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (spellings[i].key == key)
+            return spellings[i].name;
+    return key > 0 ? SDL_GetScancodeName((SDL_Scancode)key) : "";
+}
+
+bool binding_parse(const char *name, binding *key)
+{
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        if (text_same(spellings[i].name, name)) {
+            *key = spellings[i].key;
+            return true;
+        }
+    }
+    *key = (binding)SDL_GetScancodeFromName(name);
+    return *key != SDL_SCANCODE_UNKNOWN;
+}
+
+const char *binding_label(binding key)
+{
+    const char *printed = key > 0 ? SDL_GetKeyName(SDL_GetKeyFromScancode((SDL_Scancode)key)) : "";
+    return *printed ? printed : binding_name(key);
+}
+
+void binding_assign(binding keys[DEED_COUNT], deed which, binding key)
+{
+    for (size_t other = 0; other < DEED_COUNT; other++)
+        if (other != which && keys[other] == key)
+            keys[other] = keys[which];
+    keys[which] = key;
+}

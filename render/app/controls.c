@@ -1,0 +1,206 @@
+#include "render/app/controls.h"
+
+#include "sim/invariant.h"
+
+#include <math.h>
+
+#define RADIANS_PER_COUNT 0.0022F
+#define STICK_RADIANS_PER_SECOND 3.6F
+#define STICK_PITCH_SHARE 0.65F
+#define DEAD_ZONE 0.18F
+#define TRIGGER_DOWN 0.35F
+#define TRIGGER_UP 0.25F
+
+enum {
+    MOST_PRESSES = 3, /* more between two ticks would go on after the player has stopped */
+    FULL_PACE = 127,
+    WEAPON_COUNT = LF_WEAPON_PEBBLE
+};
+
+typedef struct tilt {
+    float right, up;
+} tilt;
+
+static const struct {
+    deed cause;
+    uint8_t button;
+} buttons[] = {
+    {DEED_FIRE, LF_BUTTON_FIRE}, {DEED_ZOOM, LF_BUTTON_ZOOM},     {DEED_RUN, LF_BUTTON_RUN},
+    {DEED_JUMP, LF_BUTTON_JUMP}, {DEED_CROUCH, LF_BUTTON_CROUCH}, {DEED_RELOAD, LF_BUTTON_RELOAD},
+};
+
+/* A stick's tilt, from 0 at the edge of its dead zone to 1. */
+static tilt tilt_of(const controls *self, SDL_GameControllerAxis x_axis)
+{
+    float x = self->axes[x_axis];
+    float y = self->axes[x_axis + 1];
+    float length = hypotf(x, y);
+    if (length <= DEAD_ZONE)
+        return (tilt){0, 0};
+    float scale = (fminf(length, 1) - DEAD_ZONE) / (1 - DEAD_ZONE) / length;
+    return (tilt){x * scale, -y * scale};
+}
+
+static uint32_t set_held(controls *self, uint32_t *held, deed which, bool down)
+{
+    bool began = down && !(*held & deed_bit(which));
+    *held = down ? *held | deed_bit(which) : *held & ~deed_bit(which);
+    if (!began)
+        return 0;
+    self->presses[which] = (uint8_t)SDL_min(self->presses[which] + 1, MOST_PRESSES);
+    if (which >= DEED_RIFLE && which <= DEED_PEBBLE) {
+        self->weapon = (uint8_t)(LF_WEAPON_RIFLE + (which - DEED_RIFLE));
+        self->weapon_steps = 0;
+    }
+    return deed_bit(which);
+}
+
+static uint32_t feed_key(controls *self, const settings *chosen, binding key, bool down)
+{
+    uint32_t began = 0;
+    for (deed which = 0; which < DEED_COUNT; which++)
+        if (key != 0 && chosen->keys[which] == key)
+            began |= set_held(self, &self->held_by_keys, which, down);
+    return began;
+}
+
+static uint32_t feed_pad_button(controls *self, SDL_GameControllerButton button, bool down)
+{
+    if (down && button == SDL_CONTROLLER_BUTTON_RIGHTSHOULDER)
+        self->weapon_steps++;
+    if (down && button == SDL_CONTROLLER_BUTTON_LEFTSHOULDER)
+        self->weapon_steps--;
+    for (deed which = 0; which < DEED_COUNT; which++) {
+        /* A stick is hard to hold in, so running lasts until the stick is let go. */
+        if (deed_describe(which)->pad == button && (down || which != DEED_RUN))
+            return set_held(self, &self->held_by_pad, which, down);
+    }
+    return 0;
+}
+
+static uint32_t feed_axis(controls *self, uint8_t axis, float value)
+{
+    if (axis >= SDL_CONTROLLER_AXIS_MAX)
+        return 0;
+    self->axes[axis] = value;
+    if (axis <= SDL_CONTROLLER_AXIS_LEFTY) {
+        tilt walk = tilt_of(self, SDL_CONTROLLER_AXIS_LEFTX);
+        if (walk.right == 0 && walk.up == 0)
+            set_held(self, &self->held_by_pad, DEED_RUN, false);
+    }
+    if (axis < SDL_CONTROLLER_AXIS_TRIGGERLEFT)
+        return 0;
+    deed which = axis == SDL_CONTROLLER_AXIS_TRIGGERLEFT ? DEED_ZOOM : DEED_FIRE;
+    float threshold = self->held_by_pad & deed_bit(which) ? TRIGGER_UP : TRIGGER_DOWN;
+    return set_held(self, &self->held_by_pad, which, value > threshold);
+}
+
+uint32_t controls_feed(controls *self, const settings *chosen, const SDL_Event *event)
+{
+    switch (event->type) {
+    case SDL_KEYDOWN:
+    case SDL_MOUSEBUTTONDOWN:
+        return feed_key(self, chosen, binding_of_event(event), true);
+    case SDL_KEYUP:
+    case SDL_MOUSEBUTTONUP:
+        return feed_key(self, chosen, binding_of_event(event), false);
+    case SDL_MOUSEMOTION:
+        self->mouse_x += (float)event->motion.xrel;
+        self->mouse_y += (float)event->motion.yrel;
+        return 0;
+    case SDL_MOUSEWHEEL:
+        self->weapon_steps -= event->wheel.y % WEAPON_COUNT;
+        return 0;
+    case SDL_CONTROLLERBUTTONDOWN:
+    case SDL_CONTROLLERBUTTONUP:
+        return feed_pad_button(self, event->cbutton.button, event->cbutton.state == SDL_PRESSED);
+    case SDL_CONTROLLERAXISMOTION:
+        return feed_axis(self, event->caxis.axis, (float)event->caxis.value / INT16_MAX);
+    case SDL_CONTROLLERDEVICEREMOVED:
+        self->held_by_pad = 0;
+        memset(self->axes, 0, sizeof self->axes);
+        return 0;
+    default:
+        return 0;
+    }
+}
+
+void controls_release(controls *self)
+{
+    *self = (controls){.weapon = self->weapon};
+}
+
+bool controls_held(const controls *self, deed which)
+{
+    return ((self->held_by_keys | self->held_by_pad) & deed_bit(which)) != 0;
+}
+
+look_turn controls_look(controls *self, const settings *chosen, float seconds)
+{
+    /* The stick's speed goes with the square of its tilt, for fine aim near the middle. */
+    tilt stick = tilt_of(self, SDL_CONTROLLER_AXIS_RIGHTX);
+    float by_stick = hypotf(stick.right, stick.up) * STICK_RADIANS_PER_SECOND * seconds *
+                     settings_factor(chosen, SETTING_STICK_SENSITIVITY);
+    float by_mouse = RADIANS_PER_COUNT * settings_factor(chosen, SETTING_MOUSE_SENSITIVITY);
+    look_turn turn = {-self->mouse_x * by_mouse - stick.right * by_stick,
+                      -self->mouse_y * by_mouse + stick.up * by_stick * STICK_PITCH_SHARE};
+    if (chosen->values[SETTING_INVERT])
+        turn.pitch = -turn.pitch;
+    self->mouse_x = self->mouse_y = 0;
+    return turn;
+}
+
+static void choose_offer(controls *self)
+{
+    uint32_t waiting = 0;
+    for (deed which = 0; which < DEED_COUNT; which++)
+        if (self->presses[which] > 0)
+            waiting |= deed_bit(which);
+    /* What was down in the last tick must be up for one, or its new press would go unseen. */
+    self->offered_presses = waiting & ~self->taken;
+    self->offered = self->offered_presses | ((self->held_by_keys | self->held_by_pad) & ~waiting);
+}
+
+static int8_t pace(const controls *self, deed plus, deed minus, float stick)
+{
+    float keys = (float)((self->offered & deed_bit(plus)) != 0) -
+                 (float)((self->offered & deed_bit(minus)) != 0);
+    return (int8_t)lroundf(FULL_PACE * fminf(fmaxf(keys + stick, -1), 1));
+}
+
+lf_input controls_offer(controls *self, lf_weapon in_hand)
+{
+    if (self->weapon_steps != 0) {
+        int32_t from = self->weapon != 0 ? self->weapon : (int32_t)in_hand;
+        int32_t index = from - LF_WEAPON_RIFLE + self->weapon_steps % WEAPON_COUNT;
+        self->weapon = (uint8_t)(LF_WEAPON_RIFLE + (index + WEAPON_COUNT) % WEAPON_COUNT);
+        self->weapon_steps = 0;
+    }
+    choose_offer(self);
+    tilt walk = tilt_of(self, SDL_CONTROLLER_AXIS_LEFTX);
+    lf_input input = {.forward = pace(self, DEED_FORWARD, DEED_BACK, walk.up),
+                      .strafe = pace(self, DEED_RIGHT, DEED_LEFT, walk.right),
+                      .weapon = self->weapon,
+                      .present = 1};
+    for (size_t i = 0; i < COUNT_OF(buttons); i++)
+        if (self->offered & deed_bit(buttons[i].cause))
+            input.buttons |= buttons[i].button;
+    return input;
+}
+
+void controls_taken(controls *self)
+{
+    for (deed which = 0; which < DEED_COUNT; which++)
+        if (self->offered_presses & deed_bit(which))
+            self->presses[which]--;
+    self->taken = self->offered;
+    self->offered_presses = 0;
+}
+
+void controls_connect(const SDL_Event *event)
+{
+    if (event->type == SDL_CONTROLLERDEVICEADDED)
+        SDL_GameControllerOpen(event->cdevice.which);
+    if (event->type == SDL_CONTROLLERDEVICEREMOVED)
+        SDL_GameControllerClose(SDL_GameControllerFromInstanceID(event->cdevice.which));
+}

@@ -1,0 +1,74 @@
+/* The screen of a match in play, local or online: steering, whom the camera follows, the HUD, and
+ * the menus that open over it. Its owner steps the world. */
+#ifndef LOCKFIRE_RENDER_APP_GAME_H
+#define LOCKFIRE_RENDER_APP_GAME_H
+
+#include "render/app/controls.h"
+#include "render/app/presenter.h"
+#include "render/hud/chat.h"
+#include "render/menu/settings_page.h"
+
+/* What has the keyboard. */
+typedef enum game_layer {
+    LAYER_PLAY,
+    LAYER_CHAT,
+    LAYER_MENU,
+    LAYER_SETTINGS,
+    LAYER_RESULTS
+} game_layer;
+
+/* What the player asks of the game's owner. */
+typedef enum game_request {
+    GAME_CARRY_ON,
+    GAME_LEAVE,
+    GAME_AGAIN,
+    GAME_WATCH
+} game_request;
+
+typedef struct game {
+    /* The owner keeps these up to date. */
+    int32_t seat; /* the local player's, or -1 for a spectator */
+    const char *names[LF_MAX_PLAYERS];
+    bool over;               /* the result is certain */
+    const char *replay_path; /* or empty */
+    session *online;         /* this and the next two are NULL in a local match */
+    const session_status *link;
+    const chat_log *chat;
+
+    presenter show;
+    controls input;
+    float yaw, pitch; /* the player's own, also while they watch somebody else */
+    game_layer layer;
+    bool wants_next_view;
+    float seconds_played, seconds_over;
+    char draft[SESSION_CHAT_SIZE];
+    settings_page settings;
+} game;
+
+/* After a failure there is nothing to close. */
+bool game_open(game *self, app *host, const lf_setup *setup, lf_error *error);
+void game_close(game *self);
+
+void game_enter(game *self, game_layer layer);
+
+/* The `shell_listener`. */
+bool game_listen(void *context, const SDL_Event *event);
+
+/* Turns the view by this frame's motion. Call it before `game_input`. */
+void game_steer(game *self, const lf_world *world);
+
+/* The player's input for the next tick. Call `controls_taken` when a tick has used it. */
+lf_input game_input(game *self, const lf_world *world);
+
+/* Shows an event. A spawn or a teleport of the player turns their view. */
+void game_take_event(game *self, const lf_world *world, const lf_event *event);
+
+/* Looks where the player's character does, on coming into a match that is under way. */
+void game_adopt_view(game *self, const lf_world *world);
+
+game_request game_draw(game *self, const lf_world *world, float blend);
+
+/* In game_menus.c: whatever lies over the HUD. */
+game_request game_draw_layer(game *self, const hud_frame *frame);
+
+#endif

@@ -1,0 +1,173 @@
+#include "render/app/play.h"
+
+#include "render/app/game.h"
+#include "render/app/prediction.h"
+#include "sim/setup.h"
+
+#define TICK_MICROSECONDS (1e6F / LF_TICK_RATE)
+
+enum {
+    EVENT_BATCH = 64
+};
+
+/* One match of a session. */
+typedef struct online_match {
+    game screen;
+    uint32_t number;
+    lf_setup *setup;
+    lf_world *confirmed;
+    prediction ahead;
+    session_status status;
+    session_frame frame;
+    bool has_view;
+    char names[LF_MAX_PLAYERS][SESSION_NAME_SIZE]; /* kept after their owners have left */
+} online_match;
+
+void play_take_messages(app *host, session *online, chat_log *chat)
+{
+    chat_advance(chat, host->seconds);
+    session_message message;
+    while (session_take_message(online, &message)) {
+        chat_add(chat, &message);
+        if (message.kind == SESSION_CHAT)
+            sound_play_cue(host->audio, CUE_CHAT);
+        if (message.kind == SESSION_WARNING)
+            host->terminal.warn(NULL, message.text);
+    }
+}
+
+void play_copy_invite(app *host, const session_status *status)
+{
+    if (SDL_SetClipboardText(status->invite) == 0)
+        shell_note(host, "Invite copied", status->invite);
+    else
+        shell_warn(host, "the clipboard cannot be written; the invite is shown in the lobby");
+}
+
+static void show_world(void *context, const lf_world *world)
+{
+    online_match *self = context;
+    presenter_take_world(&self->screen.show, world);
+}
+
+static void show_event(void *context, const lf_world *world, const lf_event *event)
+{
+    online_match *self = context;
+    game_take_event(&self->screen, world, event);
+}
+
+static void show_jump(void *context, const lf_world *world)
+{
+    online_match *self = context;
+    presenter_jump(&self->screen.show, world);
+    if (!self->has_view)
+        game_adopt_view(&self->screen, world);
+    self->has_view = true;
+}
+
+static void read_status(online_match *self)
+{
+    game *screen = &self->screen;
+    session_get_status(screen->online, &self->status);
+    screen->seat = self->status.seat;
+    for (uint32_t i = 0; i < self->status.member_count; i++) {
+        const session_member *member = &self->status.members[i];
+        if (member->seat >= 0) {
+            memcpy(self->names[member->seat], member->name, sizeof member->name);
+            screen->names[member->seat] = self->names[member->seat];
+        }
+    }
+}
+
+/* The events are taken after the world, so that none of that world's ticks is still to be heard. */
+static void catch_up(online_match *self)
+{
+    session *online = self->screen.online;
+    if (!session_copy_world(online, self->number, self->confirmed, &self->frame))
+        return;
+    lf_event events[EVENT_BATCH];
+    uint32_t count = 0;
+    do {
+        count = session_take_events(online, events, EVENT_BATCH);
+        for (uint32_t i = 0; i < count; i++)
+            prediction_confirm(&self->ahead, self->confirmed, &events[i]);
+    } while (count == EVENT_BATCH);
+    if (prediction_update(&self->ahead, self->confirmed, &self->frame))
+        controls_taken(&self->screen.input);
+}
+
+static game_request run_frame(online_match *self)
+{
+    game *screen = &self->screen;
+    const lf_world *world = self->ahead.world;
+    catch_up(self);
+    game_steer(screen, world);
+    session_submit(screen->online, game_input(screen, world));
+
+    screen->over = lf_world_finished(self->confirmed) || self->status.phase == SESSION_OVER;
+    bool standing = self->status.paused || self->status.phase != SESSION_PLAYING;
+    if (standing && !screen->over)
+        sound_silence(screen->show.host->audio);
+    shell_title(screen->show.host, "%s on %s, online%s", lf_mode_name(self->setup->mode),
+                self->setup->level->name, screen->layer == LAYER_RESULTS ? " (over)" : "");
+    return game_draw(screen, world, (float)self->frame.tick_age_us / TICK_MICROSECONDS);
+}
+
+/* False when the player leaves. */
+static bool run_screen(online_match *self, chat_log *chat)
+{
+    app *host = self->screen.show.host;
+    while (shell_begin_frame(host, game_listen, &self->screen)) {
+        read_status(self);
+        play_take_messages(host, self->screen.online, chat);
+        game_request request = run_frame(self);
+        shell_end_frame(host);
+        if (request == GAME_AGAIN)
+            session_rematch(self->screen.online);
+        if (request == GAME_LEAVE)
+            return false;
+        if (self->status.match != self->number || self->status.phase >= SESSION_CLOSED)
+            return true;
+    }
+    return false;
+}
+
+static bool open_match(online_match *self, app *host, session *online, lf_error *error)
+{
+    self->confirmed = lf_world_create(self->setup, error);
+    self->ahead.world = lf_world_create(self->setup, error);
+    self->ahead.sink = (prediction_sink){show_world, show_event, show_jump, self};
+    if (!self->confirmed || !self->ahead.world ||
+        !game_open(&self->screen, host, self->setup, error))
+        return false;
+    self->screen.online = online;
+    self->screen.link = &self->status;
+    self->screen.replay_path = self->status.record_path;
+    presenter_jump(&self->screen.show, self->ahead.world);
+    return true;
+}
+
+bool play_online(app *host, session *online, chat_log *chat, bool *go_on, lf_error *error)
+{
+    online_match *self = calloc(1, sizeof *self);
+    if (!self)
+        return error_out_of_memory(error);
+    session_get_status(online, &self->status);
+    self->number = self->status.match;
+    self->setup = session_copy_setup(online, self->number, error);
+    bool fine = self->setup && open_match(self, host, online, error);
+    if (fine) {
+        self->screen.chat = chat;
+        *go_on = run_screen(self, chat);
+        game_close(&self->screen);
+    } else {
+        /* A rematch may have overtaken this one, which is no failure. */
+        session_get_status(online, &self->status);
+        fine = *go_on = self->status.match != self->number;
+    }
+    lf_world_destroy(self->ahead.world);
+    lf_world_destroy(self->confirmed);
+    lf_setup_destroy(self->setup);
+    free(self);
+    return fine;
+}

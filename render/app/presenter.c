@@ -1,0 +1,114 @@
+#include "render/app/presenter.h"
+
+#include "sim/view.h"
+
+static scene_quality wanted_quality(const app *host)
+{
+    if (host->chosen.values[SETTING_QUALITY] == QUALITY_AUTO)
+        return window_is_software(host->screen) ? SCENE_LOW : SCENE_HIGH;
+    return host->chosen.values[SETTING_QUALITY] == QUALITY_LOW ? SCENE_LOW : SCENE_HIGH;
+}
+
+static sound *audio_of(const presenter *self)
+{
+    return self->muted ? NULL : self->host->audio;
+}
+
+bool presenter_open(presenter *self, app *host, const lf_setup *setup, lf_error *error)
+{
+    *self = (presenter){
+        .host = host, .setup = setup, .quality = wanted_quality(host), .mount = rig_default()};
+    self->display = hud_create();
+    if (!self->display)
+        return error_out_of_memory(error);
+    self->stage = scene_create(setup, self->quality, error);
+    if (!self->stage)
+        presenter_close(self);
+    return self->stage != NULL;
+}
+
+void presenter_close(presenter *self)
+{
+    if (self->host)
+        sound_silence(audio_of(self));
+    scene_destroy(self->stage);
+    hud_destroy(self->display);
+    *self = (presenter){0};
+}
+
+void presenter_take_world(presenter *self, const lf_world *world)
+{
+    scene_take_world(self->stage, world);
+    sound_take_world(audio_of(self), world);
+    hud_advance(self->display, 1.0F / LF_TICK_RATE);
+}
+
+void presenter_take_event(presenter *self, const lf_world *world, const lf_event *event)
+{
+    scene_take_event(self->stage, event);
+    sound_take_event(audio_of(self), event);
+    hud_observe(self->display, world, event, self->mount.seat);
+}
+
+void presenter_take_tick(presenter *self, const lf_world *world)
+{
+    presenter_take_world(self, world);
+    for (uint32_t i = 0; i < lf_world_event_count(world); i++)
+        presenter_take_event(self, world, lf_world_event(world, i));
+}
+
+void presenter_jump(presenter *self, const lf_world *world)
+{
+    scene_reset(self->stage, world);
+    sound_silence(audio_of(self));
+    hud_reset(self->display);
+    rig_cut(&self->mount);
+}
+
+/* If the new scene cannot be made, the old one stays. */
+static void change_quality(presenter *self, const lf_world *world)
+{
+    lf_error problem;
+    self->quality = wanted_quality(self->host);
+    scene *rebuilt = scene_create(self->setup, self->quality, &problem);
+    if (!rebuilt) {
+        shell_warn(self->host, problem.message);
+        return;
+    }
+    scene_destroy(self->stage);
+    self->stage = rebuilt;
+    scene_reset(self->stage, world);
+}
+
+void presenter_draw(presenter *self, const lf_world *world, float blend)
+{
+    const app *host = self->host;
+    if (self->quality != wanted_quality(host))
+        change_quality(self, world);
+    self->mount.shake = settings_factor(&host->chosen, SETTING_SHAKE);
+    scene_set_blend(self->stage, theme_share(blend));
+    self->view =
+        rig_update(&self->mount, scene_cast(self->stage), host->width, host->height, host->seconds);
+    scene_draw(self->stage, &self->view);
+    sound_listen(audio_of(self), &self->view);
+}
+
+hud_frame presenter_hud_frame(const presenter *self, const lf_world *world)
+{
+    return (hud_frame){.world = world,
+                       .stage = self->stage,
+                       .view = &self->view,
+                       .seat = self->mount.seat,
+                       .crosshair = self->mount.mode == RIG_FIRST || self->mount.mode == RIG_THIRD};
+}
+
+int32_t presenter_next_seat(const lf_world *world, int32_t seat, bool must_live)
+{
+    for (int32_t step = 1; step <= LF_MAX_PLAYERS; step++) {
+        int32_t next = (seat + step) % LF_MAX_PLAYERS;
+        player_view player = view_player(world, (uint32_t)next);
+        if (player.present && (player.alive || !must_live))
+            return next;
+    }
+    return VIEW_NO_SEAT;
+}

@@ -1,0 +1,75 @@
+/* The player's preferences. One table describes them to the file's reader and writer and to the
+ * menu. None of them reaches the simulation. */
+#ifndef LOCKFIRE_RENDER_APP_SETTINGS_H
+#define LOCKFIRE_RENDER_APP_SETTINGS_H
+
+#include "net/session.h"
+#include "render/app/bindings.h"
+
+typedef enum quality_choice {
+    QUALITY_AUTO, /* low on a software rasteriser, and else high */
+    QUALITY_LOW,
+    QUALITY_HIGH
+} quality_choice;
+
+typedef enum camera_choice {
+    CAMERA_THIRD,
+    CAMERA_FIRST
+} camera_choice;
+
+typedef enum setting {
+    SETTING_MOUSE_SENSITIVITY, /* per cent */
+    SETTING_STICK_SENSITIVITY, /* per cent */
+    SETTING_INVERT,
+    SETTING_CAMERA, /* a camera_choice */
+    SETTING_SHAKE,  /* per cent */
+    SETTING_VOLUME, /* per cent */
+    SETTING_FULL_SCREEN,
+    SETTING_QUALITY, /* a quality_choice */
+    SETTING_COUNT
+} setting;
+
+typedef enum setting_type {
+    SETTING_IS_PERCENT,
+    SETTING_IS_SWITCH,
+    SETTING_IS_CHOICE
+} setting_type;
+
+typedef struct setting_spec {
+    const char *key;
+    const char *label;
+    setting_type type;
+    int32_t standard, least, most;
+    const char *const *choices; /* as the file spells them, then NULL */
+    const char *const *shown;   /* as the menu does */
+} setting_spec;
+
+typedef struct settings {
+    char name[SESSION_NAME_SIZE];
+    int32_t values[SETTING_COUNT];
+    binding keys[DEED_COUNT];
+} settings;
+
+const setting_spec *setting_describe(setting which);
+
+/* The name is the user's login. */
+settings settings_default(void);
+
+bool settings_equal(const settings *a, const settings *b);
+
+/* A percentage as a factor: 1 for 100%. */
+float settings_factor(const settings *chosen, setting which);
+
+/* Applies the bytes of a settings file. A line that cannot be used gets a warning and is skipped.
+ * Returns how many warnings there were. */
+uint32_t settings_read(settings *chosen, const char *name, const void *bytes, size_t size,
+                       lf_warning_fn *warn, void *context);
+
+/* The same from a file. A missing one changes nothing, and is no problem. */
+uint32_t settings_load(settings *chosen, const char *path, lf_warning_fn *warn, void *context);
+
+/* Replaces the file in one step, so that a failure leaves the old one. An old one with lines that
+ * could not be used is kept beside it, with ".old" added to its name. */
+bool settings_save(const settings *chosen, const char *path, lf_error *error);
+
+#endif

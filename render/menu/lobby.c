@@ -1,0 +1,168 @@
+#include "render/menu/lobby.h"
+
+#include "render/app/play.h"
+#include "render/hud/chat.h"
+
+#define WIDTH 840.0F
+#define COLUMN_GAP 20.0F
+#define CAPTION_HEIGHT 24.0F
+#define SEAT_HEIGHT 30.0F
+#define SEATS_HEIGHT (CAPTION_HEIGHT + LF_MAX_PLAYERS * SEAT_HEIGHT)
+#define SWEEP_MS 1400U
+
+typedef struct lobby {
+    app *host;
+    session *online;
+    session_status status;
+    chat_log chat;
+    char draft[SESSION_CHAT_SIZE];
+    bool leaving;
+} lobby;
+
+static void draw_caption(canvas *target, box *rest, const char *text)
+{
+    label_draw(target, box_inset(box_cut_top(rest, CAPTION_HEIGHT, 0), 0, 2), FONT_CAPTION,
+               ALIGN_LEFT, COLOR_MUTED, "%s", text);
+}
+
+static void draw_invite(lobby *self, box *rest, float advice_height)
+{
+    ui *widgets = &self->host->widgets;
+    draw_caption(widgets->target, rest, "Send this invite to your friends");
+    box row = widget_row(rest);
+    if (widget_button(widgets, box_cut_right(&row, 140, WIDGET_GAP), "Copy"))
+        play_copy_invite(self->host, &self->status);
+    shape_fill(widgets->target, row, COLOR_INK);
+    label_draw(widgets->target, box_inset(row, 16, 0), FONT_STRONG, ALIGN_LEFT, COLOR_GOLD, "%s",
+               self->status.invite);
+    label_paragraph(widgets->target, box_cut_top(rest, advice_height, 10), FONT_SMALL, ALIGN_LEFT,
+                    COLOR_MUTED, self->status.advice);
+}
+
+static void draw_member(canvas *target, box row, const session_member *member)
+{
+    shape_fill(target, row, member->local ? COLOR_RAISED : COLOR_WELL);
+    row = box_inset(row, 12, 0);
+    box note = box_cut_right(&row, 110, 0);
+    label_draw(target, row, FONT_STRONG, ALIGN_LEFT, member->local ? COLOR_TEXT : COLOR_FRIEND,
+               "%s", member->name);
+    if (member->local || member->bot)
+        label_draw(target, note, FONT_SMALL, ALIGN_RIGHT, COLOR_MUTED, member->bot ? "bot" : "you");
+    else
+        label_draw(target, note, FONT_SMALL, ALIGN_RIGHT, COLOR_MUTED, "%s%u ms",
+                   member->forwarded ? "relayed, " : "", member->rtt_ms);
+}
+
+static void draw_seats(const lobby *self, box area)
+{
+    canvas *target = self->host->target;
+    box heading = area;
+    draw_caption(target, &area, "Players");
+    uint32_t players = 0;
+    for (uint32_t i = 0; i < self->status.member_count; i++) {
+        if (self->status.members[i].seat < 0)
+            continue;
+        draw_member(target, box_cut_top(&area, SEAT_HEIGHT - 2, 2), &self->status.members[i]);
+        players++;
+    }
+    for (uint32_t seat = players; seat < LF_MAX_PLAYERS; seat++) {
+        box row = box_cut_top(&area, SEAT_HEIGHT - 2, 2);
+        shape_fill(target, row, theme_fade(COLOR_WELL, 0.4F));
+        label_draw(target, box_inset(row, 12, 0), FONT_SMALL, ALIGN_LEFT, COLOR_FAINT, "Open seat");
+    }
+    if (players < self->status.member_count)
+        label_draw(target, box_cut_top(&heading, CAPTION_HEIGHT, 0), FONT_SMALL, ALIGN_RIGHT,
+                   COLOR_MUTED, "and %u watching", self->status.member_count - players);
+}
+
+static void draw_chat(lobby *self, box area)
+{
+    ui *widgets = &self->host->widgets;
+    draw_caption(widgets->target, &area, "Chat");
+    area.h -= 2;
+    box line = box_cut_bottom(&area, WIDGET_HEIGHT, 2);
+    shape_fill(widgets->target, area, theme_fade(COLOR_WELL, 0.4F));
+    chat_draw(&self->chat, widgets->target, box_inset(area, 6, 4), true);
+    if (widget_field(widgets, line, NULL, "Say something", self->draft, sizeof self->draft) &&
+        self->draft[0] != '\0') {
+        session_chat(self->online, self->draft);
+        self->draft[0] = '\0';
+    }
+}
+
+static void draw_foot(lobby *self, box foot)
+{
+    ui *widgets = &self->host->widgets;
+    box leave = box_cut_right(&foot, 140, WIDGET_GAP);
+    if (self->status.can_start &&
+        widget_button(widgets, box_cut_right(&foot, 264, COLUMN_GAP), "Start the match"))
+        session_start(self->online);
+    self->leaving = widget_back_button(widgets, leave, "Leave");
+    if (self->status.players_wanted > 0)
+        label_draw(widgets->target, foot, FONT_BODY, ALIGN_LEFT, COLOR_MUTED,
+                   "It starts when %u players are in.", self->status.players_wanted);
+    else
+        label_draw(widgets->target, foot, FONT_BODY, ALIGN_LEFT, COLOR_MUTED,
+                   self->status.can_start ? "Friends can also join after the start."
+                                          : "Waiting for the host to start.");
+}
+
+static void draw_lobby(lobby *self)
+{
+    ui *widgets = &self->host->widgets;
+    float advice = label_paragraph_height(widgets->target, WIDTH, FONT_SMALL, self->status.advice);
+    float invite = CAPTION_HEIGHT + WIDGET_HEIGHT + WIDGET_GAP + advice + 10;
+    box rest = widget_dialog(widgets, WIDTH, invite + SEATS_HEIGHT + WIDGET_FOOT, "Lobby");
+    draw_invite(self, &rest, advice);
+    box columns = box_cut_top(&rest, SEATS_HEIGHT, 0);
+    draw_seats(self, box_cut_left(&columns, (WIDTH - COLUMN_GAP) / 2, COLUMN_GAP));
+    draw_chat(self, columns);
+    draw_foot(self, box_cut_bottom(&rest, WIDGET_HEIGHT, 0));
+}
+
+static void draw_progress(lobby *self)
+{
+    ui *widgets = &self->host->widgets;
+    bool loading = self->status.phase == SESSION_SYNCING;
+    box rest = widget_dialog(widgets, 440, 48 + WIDGET_FOOT, loading ? "Loading" : "Connecting");
+    label_draw(widgets->target, box_cut_top(&rest, 24, 14), FONT_BODY, ALIGN_LEFT, COLOR_MUTED,
+               loading ? "Catching up with the match…" : "Waiting for an answer…");
+    float share = loading ? (float)self->status.sync_percent / 100
+                          : (float)(SDL_GetTicks() % SWEEP_MS) / SWEEP_MS;
+    shape_meter(widgets->target, box_cut_top(&rest, 6, 0), share, COLOR_ACCENT);
+    self->leaving = widget_back_button(widgets, box_cut_bottom(&rest, WIDGET_HEIGHT, 0), "Cancel");
+}
+
+static void run_frame(lobby *self, backdrop *scenery)
+{
+    if (!shell_begin_frame(self->host, NULL, NULL))
+        return;
+    bool gathered = self->status.phase == SESSION_LOBBY;
+    play_take_messages(self->host, self->online, &self->chat);
+    backdrop_draw(scenery);
+    if (gathered)
+        shell_title(self->host, "lobby of %u", self->status.member_count);
+    else
+        shell_title(self->host, "connecting");
+    (gathered ? draw_lobby : draw_progress)(self);
+    shell_end_frame(self->host);
+}
+
+bool lobby_run(app *host, backdrop *scenery, session *online, lf_error *error)
+{
+    lobby self = {.host = host, .online = online};
+    shell_capture_mouse(false);
+    ui_open(&host->widgets, 0);
+    while (!self.leaving && !host->quitting) {
+        session_get_status(online, &self.status);
+        if (self.status.phase == SESSION_FAILED)
+            return error_set(error, self.status.error.code, "%s", self.status.error.message);
+        bool go_on = self.status.phase != SESSION_CLOSED;
+        if (self.status.phase <= SESSION_SYNCING)
+            run_frame(&self, scenery);
+        else if (go_on && !play_online(host, online, &self.chat, &go_on, error))
+            return false;
+        self.leaving = self.leaving || !go_on;
+    }
+    return true;
+}

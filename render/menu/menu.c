@@ -1,0 +1,158 @@
+/* The main menu's loop, and the errands that its pages set. */
+#include "render/menu/pages.h"
+
+#include "render/menu/lobby.h"
+#include "render/viewer/viewer.h"
+
+#define PROBLEM_WIDTH 560.0F
+
+static void draw_settings(menu *self)
+{
+    if (settings_page_draw(&self->settings))
+        menu_turn_to(self, PAGE_HOME);
+}
+
+static const struct {
+    const char *title;
+    void (*draw)(menu *self);
+} pages[] = {
+    [PAGE_PLAY] = {"play", page_draw_match},       [PAGE_HOST] = {"host", page_draw_match},
+    [PAGE_JOIN] = {"join", page_draw_join},        [PAGE_REPLAYS] = {"replays", page_draw_replays},
+    [PAGE_SETTINGS] = {"settings", draw_settings}, [PAGE_HOME] = {"menu", page_draw_home},
+};
+
+void menu_turn_to(menu *self, menu_page page)
+{
+    ui_open(&self->host->widgets, page == PAGE_HOME ? (int32_t)self->page % PAGE_HOME : 0);
+    self->page = page;
+    if (page == PAGE_SETTINGS)
+        settings_page_open(&self->settings, self->host);
+    if (page == PAGE_PLAY || page == PAGE_HOST)
+        ui_open(&self->host->widgets, MATCH_FORM_ROWS);
+    if (page == PAGE_REPLAYS)
+        replay_list_read(&self->replays, &self->problem);
+}
+
+static void draw_problem(menu *self)
+{
+    ui *widgets = &self->host->widgets;
+    char *message = self->problem.message;
+    message[0] = (char)SDL_toupper((unsigned char)message[0]);
+    float height = label_paragraph_height(widgets->target, PROBLEM_WIDTH, FONT_BODY, message);
+    box rest = widget_dialog(widgets, PROBLEM_WIDTH, height + WIDGET_FOOT, "That didn't work");
+    box foot = box_cut_bottom(&rest, WIDGET_HEIGHT, 0);
+    label_paragraph(widgets->target, rest, FONT_BODY, ALIGN_LEFT, COLOR_TEXT, message);
+    if (widget_back_button(widgets, foot, "Back"))
+        self->problem.code = LF_OK;
+}
+
+static bool play(menu *self, lf_error *error)
+{
+    lf_setup *setup = match_form_setup(&self->form, error);
+    app_match match = {.setup = setup, .bots = (uint32_t)self->form.bots};
+    bool fine = setup && app_run_match(self->host, &match, error);
+    lf_setup_destroy(setup);
+    return fine;
+}
+
+/* Shows a session, if there is one, and closes it. */
+static bool attend(menu *self, session *online, lf_error *error)
+{
+    if (!online)
+        return false;
+    bool fine = lobby_run(self->host, &self->scenery, online, error);
+    session_status last;
+    session_close(online, &last);
+    if (last.record_path[0] != '\0')
+        shell_note(self->host, "Replay saved", last.record_path);
+    return fine;
+}
+
+static bool host_session(menu *self, lf_error *error)
+{
+    lf_setup *setup = match_form_setup(&self->form, error);
+    if (!setup)
+        return false;
+    session_options options = session_default_options();
+    options.name = app_player_name(self->host);
+    options.bots = (uint32_t)self->form.bots;
+    session *online = session_host(&options, setup, error);
+    if (!online && error->code == LF_ERROR_NETWORK) {
+        /* The usual port may be busy, and the invite names whichever is used. */
+        options.port = SESSION_ANY_PORT;
+        online = session_host(&options, setup, error);
+    }
+    lf_setup_destroy(setup);
+    return attend(self, online, error);
+}
+
+static bool join_session(menu *self, lf_error *error)
+{
+    session_options options = session_default_options();
+    options.name = app_player_name(self->host);
+    options.spectate = self->spectate;
+    return attend(self, session_join(&options, self->invite, error), error);
+}
+
+static bool watch(menu *self, lf_error *error)
+{
+    return viewer_run_files(self->host, self->to_watch, error);
+}
+
+static void run_errand(menu *self)
+{
+    static bool (*const errands[])(menu *, lf_error *) = {[ERRAND_PLAY] = play,
+                                                          [ERRAND_HOST] = host_session,
+                                                          [ERRAND_JOIN] = join_session,
+                                                          [ERRAND_WATCH] = watch};
+    lf_error problem;
+    int32_t focus = self->host->widgets.focus;
+    bool fine = errands[self->errand](self, &problem);
+    self->errand = ERRAND_NONE;
+    shell_capture_mouse(false);
+    menu_turn_to(self, fine && self->page != PAGE_REPLAYS ? PAGE_HOME : self->page);
+    if (self->page == PAGE_REPLAYS)
+        ui_open(&self->host->widgets, focus);
+    if (!fine) {
+        self->problem = problem;
+        self->host->terminal.warn(NULL, problem.message);
+        ui_open(&self->host->widgets, 0);
+    }
+}
+
+static bool hear(void *context, const SDL_Event *event)
+{
+    menu *self = context;
+    if (event->type == SDL_DROPFILE) {
+        SDL_strlcpy(self->to_watch, event->drop.file, sizeof self->to_watch);
+        self->errand = ERRAND_WATCH;
+    }
+    return self->page == PAGE_SETTINGS && settings_page_listen(&self->settings, event);
+}
+
+static void run_frames(menu *self)
+{
+    shell_capture_mouse(false);
+    while (shell_begin_frame(self->host, hear, self)) {
+        bool troubled = self->problem.code != LF_OK;
+        shell_title(self->host, "%s", troubled ? "problem" : pages[self->page].title);
+        backdrop_draw(&self->scenery);
+        (troubled ? draw_problem : pages[self->page].draw)(self);
+        shell_end_frame(self->host);
+        if (self->errand != ERRAND_NONE)
+            run_errand(self);
+    }
+}
+
+bool app_run_menu(app *self, lf_error *error)
+{
+    menu state = {.host = self, .page = PAGE_HOME};
+    if (!backdrop_open(&state.scenery, self, error))
+        return false;
+    match_form_open(&state.form);
+    run_frames(&state);
+    match_form_close(&state.form);
+    replay_list_free(&state.replays);
+    backdrop_close(&state.scenery);
+    return true;
+}

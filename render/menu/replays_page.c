@@ -1,0 +1,94 @@
+/* Lists the recordings, to choose one for the viewer. */
+#include "render/menu/pages.h"
+
+#include <time.h>
+
+enum {
+    MOST_ROWS = 8,
+    FEWEST_ROWS = 3
+};
+
+static void draw_date(canvas *target, box area, int64_t seconds)
+{
+    time_t moment = (time_t)seconds;
+    struct tm local;
+    char text[32] = "";
+    if (localtime_r(&moment, &local))
+        (void)strftime(text, sizeof text, "%d %b %Y, %H:%M", &local);
+    label_draw(target, area, FONT_SMALL, ALIGN_RIGHT, COLOR_MUTED, "%s", text);
+}
+
+static void draw_row(menu *self, box row, size_t index)
+{
+    ui *widgets = &self->host->widgets;
+    canvas *target = widgets->target;
+    const folder_entry *file = &self->replays.files.entries[index];
+    const replay_summary *summary = &self->replays.summaries[index];
+    widget_state state = ui_widget(widgets, row);
+    box rest = widget_row_frame(widgets, row, state, NULL);
+    draw_date(target, box_cut_right(&rest, 150, 16), file->modified_seconds);
+    label_draw(target, box_cut_right(&rest, 80, 8), FONT_BODY, ALIGN_RIGHT, COLOR_TEXT, "%s",
+               summary->ticks > 0 ? label_clock(summary->ticks).text : "");
+    label_draw(target, box_cut_right(&rest, 120, 8), FONT_BODY, ALIGN_LEFT,
+               summary->faulty ? COLOR_GOLD : COLOR_MUTED, "%s", summary->result);
+    bool named = summary->match[0] != '\0';
+    label_draw(target, rest, named ? FONT_STRONG : FONT_BODY, ALIGN_LEFT,
+               named ? COLOR_TEXT : COLOR_FAINT, "%s", named ? summary->match : file->name);
+    if (state.chosen) {
+        SDL_strlcpy(self->to_watch, file->path, sizeof self->to_watch);
+        self->errand = ERRAND_WATCH;
+    }
+}
+
+/* The rows stay where they are, and the list moves through them. */
+static void scroll(replay_list *list, ui *widgets, size_t rows)
+{
+    int64_t last = (int64_t)(list->files.count - rows);
+    int64_t first = (int64_t)list->first_shown - widgets->wheel;
+    if (widgets->focus == 0 && first > 0 && ui_take(widgets, UI_UP))
+        first--;
+    if (widgets->focus == (int32_t)rows - 1 && first < last && ui_take(widgets, UI_DOWN))
+        first++;
+    first += ui_take(widgets, UI_RIGHT) ? MOST_ROWS : 0;
+    first -= ui_take(widgets, UI_LEFT) ? MOST_ROWS : 0;
+    list->first_shown = (size_t)SDL_clamp(first, 0, last);
+}
+
+/* One a frame, so that the page stays quick. */
+static void sum_up_next(replay_list *list, size_t rows)
+{
+    for (size_t index = list->first_shown; index < list->first_shown + rows; index++) {
+        if (!list->summaries[index].known) {
+            replay_list_sum_up(list, index);
+            return;
+        }
+    }
+}
+
+void page_draw_replays(menu *self)
+{
+    ui *widgets = &self->host->widgets;
+    replay_list *list = &self->replays;
+    size_t rows = SDL_min(list->files.count, (size_t)MOST_ROWS);
+    float height = widget_rows((uint32_t)SDL_max(rows, (size_t)FEWEST_ROWS));
+    box rest = widget_dialog(widgets, 720, height + WIDGET_FOOT, "Replays");
+    box foot = box_cut_bottom(&rest, WIDGET_HEIGHT, 0);
+    scroll(list, widgets, rows);
+    sum_up_next(list, rows);
+    if (rows == 0)
+        label_draw(widgets->target, rest, FONT_BODY, ALIGN_CENTER, COLOR_MUTED,
+                   "Nothing yet. Play a match, and it will be here.");
+    for (size_t i = 0; i < rows; i++)
+        draw_row(self, widget_row(&rest), list->first_shown + i);
+
+    box back = box_cut_right(&foot, 180, 0);
+    if (list->files.count > rows)
+        label_draw(widgets->target, foot, FONT_SMALL, ALIGN_LEFT, COLOR_MUTED,
+                   "%zu to %zu of %zu  ·  scroll for more", list->first_shown + 1,
+                   list->first_shown + rows, list->files.count);
+    else
+        label_draw(widgets->target, foot, FONT_SMALL, ALIGN_LEFT, COLOR_MUTED,
+                   "To watch any other replay, drop its file on this window.");
+    if (widget_back_button(widgets, back, "Back"))
+        menu_turn_to(self, PAGE_HOME);
+}

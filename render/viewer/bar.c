@@ -1,0 +1,138 @@
+/* The bar along the bottom: the timeline, and a button for each order that needs one. */
+#include "render/viewer/parts.h"
+
+#include "sim/invariant.h"
+
+#include <stdio.h>
+
+#define BUTTON_HEIGHT 30.0F
+#define ICON_WIDTH 32.0F
+#define GAP 3.0F
+#define GROUP_GAP 14.0F
+#define RIGHTWARD 0.25F /* turns */
+#define LEFTWARD 0.75F
+
+static const struct {
+    order which;
+    const char *name;
+} toggles[] = {
+    {ORDER_INPUTS, "Inputs"}, {ORDER_PATHS, "Paths"},     {ORDER_SIGHT, "Sight"},
+    {ORDER_QUERIES, "Cover"}, {ORDER_BRANCHES, "Branch"},
+};
+
+static const char *const camera_names[] = {[RIG_FIRST] = "First person",
+                                           [RIG_THIRD] = "Third person",
+                                           [RIG_OVERHEAD] = "Overhead",
+                                           [RIG_FREE] = "Free flight"};
+
+/* Draws the plate, takes a click, and returns the colour for what goes on the plate. */
+static rgba draw_plate(viewer *self, box area, order which, bool lit)
+{
+    ui *widgets = &self->host->widgets;
+    widget_state state = ui_widget(widgets, area);
+    rgba resting = state.hovered ? COLOR_RAISED : COLOR_WELL;
+    shape_plate(widgets->target, area, 5, lit ? COLOR_ACCENT : resting);
+    if (state.hovered && !widgets->dragging) {
+        char tip[2 * LF_FIELD_TEXT_SIZE];
+        const order_spec *spec = order_describe(which);
+        (void)snprintf(tip, sizeof tip, "%s  ·  %s", spec->label,
+                       binding_label((binding)spec->key));
+        float top = canvas_bounds(widgets->target).h - VIEWER_BAR_HEIGHT;
+        widget_tip(widgets->target, (spot){box_middle(area).x, top - 4}, tip);
+    }
+    if (state.clicked)
+        viewer_obey(self, which);
+    return lit ? COLOR_INK : COLOR_TEXT;
+}
+
+static void draw_button(viewer *self, box area, order which, const char *text)
+{
+    rgba color = draw_plate(self, area, which, self->switches[which]);
+    label_draw(self->host->target, box_inset(area, 4, 0), FONT_SMALL, ALIGN_CENTER, color, "%s",
+               text);
+}
+
+/* An arrow that points at a bar for a step, or at a diamond for a mark. */
+static void draw_move_button(viewer *self, box area, order which)
+{
+    canvas *target = self->host->target;
+    rgba color = draw_plate(self, area, which, false);
+    float way = which == ORDER_STEP || which == ORDER_NEXT_MARK ? RIGHTWARD : LEFTWARD;
+    spot stop = shape_orbit(box_middle(area), 5, way);
+    shape_arrow(target, shape_orbit(box_middle(area), -4, way), 6, way, color);
+    if (which == ORDER_STEP || which == ORDER_STEP_BACK)
+        shape_fill(target, box_around(stop, 2, 11), color);
+    else
+        shape_diamond(target, shape_orbit(stop, 1, way), 4, color);
+}
+
+static void draw_pause_button(viewer *self, box area)
+{
+    canvas *target = self->host->target;
+    rgba color = draw_plate(self, area, ORDER_PAUSE, true);
+    spot middle = box_middle(area);
+    if (self->deck.paused) {
+        shape_arrow(target, middle, 8, RIGHTWARD, color);
+        return;
+    }
+    shape_fill(target, box_around((spot){middle.x - 4, middle.y}, 4, 14), color);
+    shape_fill(target, box_around((spot){middle.x + 4, middle.y}, 4, 14), color);
+}
+
+static void draw_time_buttons(viewer *self, box *row)
+{
+    draw_move_button(self, box_cut_left(row, ICON_WIDTH, GAP), ORDER_PREVIOUS_MARK);
+    draw_move_button(self, box_cut_left(row, ICON_WIDTH, GAP), ORDER_STEP_BACK);
+    draw_pause_button(self, box_cut_left(row, 48, GAP));
+    draw_move_button(self, box_cut_left(row, ICON_WIDTH, GAP), ORDER_STEP);
+    draw_move_button(self, box_cut_left(row, ICON_WIDTH, GROUP_GAP), ORDER_NEXT_MARK);
+    draw_button(self, box_cut_left(row, 26, 0), ORDER_SLOWER, "−");
+    label_draw(self->host->target, box_cut_left(row, 62, 0), FONT_STRONG, ALIGN_CENTER, COLOR_TEXT,
+               "%g×", (double)transport_speed(&self->deck));
+    draw_button(self, box_cut_left(row, 26, GROUP_GAP), ORDER_FASTER, "+");
+}
+
+static void draw_view_buttons(viewer *self, box row, const hud_frame *frame)
+{
+    draw_button(self, box_cut_left(&row, 112, GAP), ORDER_PLAYER, hud_name(frame, frame->seat));
+    draw_button(self, box_cut_left(&row, 104, GROUP_GAP), ORDER_CAMERA,
+                camera_names[self->show.mount.mode]);
+    draw_button(self, box_cut_right(&row, 54, GAP), ORDER_BACK, "Close");
+    draw_button(self, box_cut_right(&row, 50, GAP), ORDER_HELP, "Keys");
+    draw_button(self, box_cut_right(&row, 84, GROUP_GAP), ORDER_TAKE_OVER, "Take over");
+    for (size_t i = COUNT_OF(toggles); i-- > 0;)
+        draw_button(self, box_cut_right(&row, 60, GAP), toggles[i].which, toggles[i].name);
+}
+
+static void draw_clocks(const viewer *self, box *row)
+{
+    canvas *target = self->host->target;
+    const transport *deck = &self->deck;
+    box now = box_cut_left(row, 104, 12);
+    box end = box_cut_right(row, 56, 12);
+    label_draw(target, box_cut_top(&now, 22, 0), FONT_STRONG, ALIGN_LEFT, COLOR_TEXT, "%s",
+               label_clock(transport_tick(deck)).text);
+    if (deck->seeking && !self->scrubbing)
+        label_draw(target, now, FONT_SMALL, ALIGN_LEFT, COLOR_GOLD, "seeking…");
+    else
+        label_draw(target, now, FONT_SMALL, ALIGN_LEFT, COLOR_MUTED, "tick %u",
+                   transport_tick(deck));
+    label_draw(target, box_cut_bottom(&end, 18, 0), FONT_SMALL, ALIGN_RIGHT, COLOR_MUTED, "%s",
+               label_clock(deck->last_tick + 1).text);
+}
+
+void viewer_draw_bar(viewer *self, const hud_frame *frame)
+{
+    ui *widgets = &self->host->widgets;
+    box screen = canvas_bounds(widgets->target);
+    box bar = box_cut_bottom(&screen, VIEWER_BAR_HEIGHT, 0);
+    shape_fill(widgets->target, bar, COLOR_PANEL);
+    box rest = box_inset(bar, VIEWER_MARGIN, 8);
+    box buttons = box_cut_bottom(&rest, BUTTON_HEIGHT, 8);
+    draw_clocks(self, &rest);
+    viewer_draw_timeline(self, rest);
+    draw_time_buttons(self, &buttons);
+    draw_view_buttons(self, buttons, frame);
+    if (box_holds(bar, widgets->pointer))
+        ui_take(widgets, UI_CLICK);
+}

@@ -1,0 +1,37 @@
+/* What each AI is doing, written over its head: the running branch of its behaviour tree. */
+#include "render/viewer/parts.h"
+
+#include "replay/playback.h"
+
+enum {
+    MOST_LABELS = 24 /* more would hide the picture */
+};
+
+static void draw_label(const viewer *self, const actor_view *actor, spot at)
+{
+    char text[INSPECTOR_BRANCH_SIZE];
+    inspector_branch(playback_borrow_world(self->deck.playback), actor, text);
+    widget_tip(self->host->target, at, text);
+}
+
+void viewer_draw_branches(const viewer *self)
+{
+    canvas *target = self->host->target;
+    const lf_world *world = viewer_world(self);
+    uint32_t only = self->inspected.actor;
+    uint32_t drawn = 0;
+    for (uint32_t i = 0; i < view_actor_count(world) && drawn < MOST_LABELS; i++) {
+        actor_view actor = view_actor(world, i);
+        vec3s top;
+        vec2s pixel;
+        if (!actor.alive || !actor.state || (only != 0 && actor.id != only) ||
+            !scene_actor_top(self->show.stage, actor.id, &top) ||
+            !camera_project(&self->show.view, top, &pixel))
+            continue;
+        spot at = {pixel.x / canvas_scale(target), pixel.y / canvas_scale(target) - 14};
+        if (!box_holds(canvas_bounds(target), at))
+            continue;
+        draw_label(self, &actor, at);
+        drawn++;
+    }
+}

@@ -1,0 +1,117 @@
+#include "render/viewer/inspector.h"
+
+#include <stdio.h>
+
+#define LINE_HEIGHT 18.0F
+#define SCROLL_LINES 3
+
+typedef struct gathering {
+    inspector *into;
+    uint32_t known; /* how many fields it had before */
+    char actor[LF_FIELD_TEXT_SIZE];
+    char player[LF_FIELD_TEXT_SIZE]; /* or empty */
+} gathering;
+
+void inspector_select(inspector *self, uint32_t actor)
+{
+    self->actor = actor;
+    self->ticks = self->count = self->first_shown = 0;
+    self->exists = false;
+}
+
+static void gather(void *context, const char *path, const char *value)
+{
+    gathering *search = context;
+    inspector *self = search->into;
+    bool of_actor = strncmp(path, search->actor, strlen(search->actor)) == 0;
+    bool of_player = *search->player && strncmp(path, search->player, strlen(search->player)) == 0;
+    if ((!of_actor && !of_player) || self->count == INSPECTOR_MAX_FIELDS)
+        return;
+    inspected_field *field = &self->fields[self->count];
+    field->changed = self->count < search->known && strcmp(field->value, value) != 0;
+    SDL_strlcpy(field->name, of_actor ? path + strlen(search->actor) : path, sizeof field->name);
+    SDL_strlcpy(field->value, value, sizeof field->value);
+    self->count++;
+}
+
+void inspector_branch(lf_world *world, const actor_view *actor, char text[INSPECTOR_BRANCH_SIZE])
+{
+    mind_view mind;
+    text[0] = '\0';
+    uint32_t depth = view_mind(world, actor->id, &mind) ? mind.branch_count : 0;
+    for (uint32_t i = 0; i < depth; i++) {
+        SDL_strlcat(text, i > 0 ? " › " : "", INSPECTOR_BRANCH_SIZE);
+        SDL_strlcat(text, mind.branch[i], INSPECTOR_BRANCH_SIZE);
+    }
+    if (depth == 0 && actor->state)
+        SDL_strlcpy(text, actor->state, INSPECTOR_BRANCH_SIZE);
+}
+
+void inspector_refresh(inspector *self, lf_world *world)
+{
+    if (self->actor == 0 || self->ticks == lf_world_ticks(world))
+        return;
+    gathering search = {.into = self, .known = self->count};
+    self->ticks = lf_world_ticks(world);
+    self->count = 0;
+    self->branch[0] = '\0';
+    self->exists = view_find_actor(world, self->actor, &self->seen);
+    if (!self->exists)
+        return;
+    (void)snprintf(search.actor, sizeof search.actor, "actor[%u].", self->actor);
+    if (self->seen.seat != VIEW_NO_SEAT)
+        (void)snprintf(search.player, sizeof search.player, "player[%d].", self->seen.seat);
+    lf_world_visit(world, gather, &search);
+    inspector_branch(world, &self->seen, self->branch);
+}
+
+static void draw_heading(const inspector *self, canvas *target, box *rest, const hud_frame *frame)
+{
+    box row = box_cut_top(rest, 26, 2);
+    box id = box_cut_right(&row, 100, 0);
+    label_draw(target, id, FONT_MONO, ALIGN_RIGHT, COLOR_MUTED, "actor[%u]", self->actor);
+    const char *name = self->seen.seat != VIEW_NO_SEAT ? hud_name(frame, self->seen.seat)
+                                                       : lf_kind_name(self->seen.kind);
+    label_draw(target, row, FONT_HEADING, ALIGN_LEFT, COLOR_TEXT, "%s",
+               self->exists ? name : "Gone");
+    const char *doing = self->exists ? self->branch : "It does not exist at this tick.";
+    float height = label_paragraph_height(target, rest->w, FONT_SMALL, doing);
+    label_paragraph(target, box_cut_top(rest, height, 6), FONT_SMALL, ALIGN_LEFT, COLOR_GOLD,
+                    doing);
+    shape_fill(target, box_cut_top(rest, 1, 6), COLOR_RAISED);
+}
+
+static void draw_field(canvas *target, box row, const inspected_field *field)
+{
+    row.w -= label_draw(target, row, FONT_MONO, ALIGN_RIGHT,
+                        field->changed ? COLOR_ACCENT : COLOR_TEXT, "%s", field->value);
+    label_draw(target, row, FONT_MONO, ALIGN_LEFT, COLOR_MUTED, "%s", field->name);
+}
+
+void inspector_draw(inspector *self, ui *widgets, box area, const hud_frame *frame)
+{
+    canvas *target = widgets->target;
+    area.h = self->exists ? area.h : 84;
+    shape_plate(target, area, 14, COLOR_PANEL);
+    box rest = box_inset(area, 18, 14);
+    draw_heading(self, target, &rest, frame);
+
+    uint32_t lines = SDL_min((uint32_t)fmaxf(rest.h / LINE_HEIGHT, 0), self->count);
+    int32_t first = (int32_t)self->first_shown;
+    if (box_holds(area, widgets->pointer)) {
+        first -= widgets->wheel * SCROLL_LINES;
+        widgets->wheel = 0;
+        ui_take(widgets, UI_CLICK);
+    }
+    self->first_shown = (uint32_t)SDL_clamp(first, 0, (int32_t)(self->count - lines));
+    if (lines < self->count) {
+        float each = rest.h / (float)self->count;
+        shape_fill(target,
+                   (box){area.x + area.w - 9, rest.y + each * (float)self->first_shown, 3,
+                         each * (float)lines},
+                   COLOR_FAINT);
+    }
+    for (uint32_t i = 0; i < lines; i++)
+        draw_field(target, box_cut_top(&rest, LINE_HEIGHT, 0),
+                   &self->fields[self->first_shown + i]);
+}

@@ -1,0 +1,177 @@
+#include "render/viewer/transport.h"
+
+#include "replay/playback.h"
+#include "replay/reader.h"
+#include "sim/invariant.h"
+#include "sim/load/error.h"
+
+#define FASTEST_HEARD 2.0F
+
+enum {
+    REAL_TIME = 3, /* its place among the speeds */
+    INDEX_BATCH = 16,
+    LEAD_IN_TICKS = 30 /* a seek shows these too, so that it arrives among their effects */
+};
+
+static const float speeds[] = {0.1F, 0.25F, 0.5F, 1, 2, 4, 8, 16, 32};
+
+bool transport_open(transport *self, const lf_replay *replay, transport_sink sink, uint32_t tick,
+                    lf_error *error)
+{
+    if (lf_replay_end_tick(replay) == lf_replay_first_tick(replay))
+        return lf_replay_whole(replay, error) &&
+               error_set(error, LF_ERROR_RANGE, "%s: it holds no ticks", replay->name);
+    *self = (transport){.replay = replay,
+                        .playback = lf_playback_create(replay, error),
+                        .sink = sink,
+                        .first_tick = lf_replay_first_tick(replay),
+                        .last_tick = lf_replay_end_tick(replay) - 1};
+    if (!self->playback)
+        return false;
+    highlights_add_stored(&self->moments, replay);
+    if (!lf_playback_step(self->playback, error)) {
+        transport_close(self);
+        return false;
+    }
+    sink.jump(sink.context, lf_playback_world(self->playback));
+    transport_seek(self, tick);
+    return true;
+}
+
+void transport_close(transport *self)
+{
+    lf_playback_destroy(self->playback);
+    highlights_free(&self->moments);
+    *self = (transport){0};
+}
+
+static uint32_t shown_tick(const transport *self)
+{
+    return lf_world_ticks(lf_playback_world(self->playback)) - 1;
+}
+
+uint32_t transport_tick(const transport *self)
+{
+    return self->seeking ? self->sought_tick : shown_tick(self);
+}
+
+float transport_speed(const transport *self)
+{
+    return speeds[REAL_TIME + self->gear];
+}
+
+void transport_shift(transport *self, int32_t gears)
+{
+    int32_t place = REAL_TIME + self->gear + gears;
+    if (place >= 0 && place < (int32_t)COUNT_OF(speeds))
+        self->gear += gears;
+}
+
+void transport_toggle(transport *self)
+{
+    self->paused = !self->paused;
+    self->owed_ticks = 1;
+    if (!self->paused && transport_tick(self) == self->last_tick)
+        transport_seek(self, self->first_tick);
+}
+
+/* The last recorded tick up to `tick`, which is not before the first. */
+static uint32_t recorded_up_to(const transport *self, uint32_t tick)
+{
+    const span *next = timeline_find(&self->replay->line, tick);
+    return next->first_tick <= tick ? tick : next[-1].end_tick - 1;
+}
+
+void transport_seek(transport *self, int64_t tick)
+{
+    tick = tick < self->first_tick ? self->first_tick : tick;
+    tick = tick > self->last_tick ? self->last_tick : tick;
+    /* A tick in a gap means the gap's far side, so that no key gets stuck at one. */
+    self->sought_tick = tick < transport_tick(self)
+                            ? recorded_up_to(self, (uint32_t)tick)
+                            : timeline_next_tick(&self->replay->line, (uint32_t)tick);
+    self->seeking = self->sought_tick != shown_tick(self);
+}
+
+void transport_step(transport *self, bool forward)
+{
+    self->paused = true;
+    transport_seek(self, (int64_t)transport_tick(self) + (forward ? 1 : -1));
+}
+
+static bool show_next_tick(transport *self, bool hurried, lf_error *error)
+{
+    uint32_t before = shown_tick(self);
+    if (!lf_playback_step(self->playback, error))
+        return false;
+    const lf_world *world = lf_playback_world(self->playback);
+    if (shown_tick(self) == before + 1)
+        self->sink.take_tick(self->sink.context, world, hurried);
+    else
+        self->sink.jump(self->sink.context, world);
+    return true;
+}
+
+static bool finish_seek(transport *self, lf_error *error)
+{
+    uint32_t goal = self->sought_tick;
+    self->seeking = false;
+    if (goal < shown_tick(self) || goal > shown_tick(self) + LEAD_IN_TICKS) {
+        if (!lf_playback_seek(self->playback, goal > LEAD_IN_TICKS ? goal - LEAD_IN_TICKS : 0,
+                              error))
+            return false;
+        self->sink.jump(self->sink.context, lf_playback_world(self->playback));
+    }
+    while (shown_tick(self) < goal)
+        if (!show_next_tick(self, true, error))
+            return false;
+    return true;
+}
+
+static bool play(transport *self, float seconds, lf_error *error)
+{
+    self->owed_ticks += seconds * LF_TICK_RATE * transport_speed(self);
+    uint32_t due = (uint32_t)self->owed_ticks;
+    self->owed_ticks -= (float)due;
+    bool hurried = transport_speed(self) > FASTEST_HEARD;
+    for (; due > 0 && !lf_playback_finished(self->playback); due--) {
+        if (!show_next_tick(self, hurried, error))
+            return false;
+        if (hurried && self->sink.out_of_time(self->sink.context))
+            break;
+    }
+    self->paused = lf_playback_finished(self->playback);
+    return true;
+}
+
+static bool index_more(transport *self, lf_error *error)
+{
+    do {
+        if (!playback_index(self->playback, INDEX_BATCH, highlights_add_event, &self->moments,
+                            error))
+            return false;
+    } while (playback_indexed_end(self->playback) <= self->last_tick &&
+             !self->sink.out_of_time(self->sink.context));
+    uint32_t tick = 0;
+    if (!self->diverged && playback_diverged(self->playback, &tick)) {
+        self->diverged = true;
+        highlights_add(&self->moments, (highlight){tick, HIGHLIGHT_DESYNC, 0, ""});
+    }
+    return true;
+}
+
+bool transport_update(transport *self, float seconds, lf_error *error)
+{
+    if (!self->seeking && !self->paused && !play(self, seconds, error))
+        return false;
+    if (!index_more(self, error))
+        return false;
+    bool in_reach = self->sought_tick < playback_indexed_end(self->playback) ||
+                    self->sought_tick <= shown_tick(self) + LEAD_IN_TICKS;
+    return !self->seeking || !in_reach || finish_seek(self, error);
+}
+
+float transport_blend(const transport *self)
+{
+    return self->paused ? 1 : self->owed_ticks;
+}

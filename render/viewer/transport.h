@@ -1,0 +1,60 @@
+/* Plays a replay in time: pausing, speed, stepping and seeking. It needs no window.
+ *
+ * A replay is indexed a little on each frame, which finds its highlights. A seek past the index
+ * waits for it, so that no frame is long however long the replay is. */
+#ifndef LOCKFIRE_RENDER_VIEWER_TRANSPORT_H
+#define LOCKFIRE_RENDER_VIEWER_TRANSPORT_H
+
+#include "render/viewer/highlights.h"
+
+/* Where the worlds go. */
+typedef struct transport_sink {
+    void (*jump)(void *context, const lf_world *world);
+    /* The tick after the last. It is `hurried` when it passes too quickly to be heard. */
+    void (*take_tick)(void *context, const lf_world *world, bool hurried);
+    bool (*out_of_time)(void *context); /* whether this frame should do no more work */
+    void *context;
+} transport_sink;
+
+typedef struct transport {
+    const lf_replay *replay;
+    lf_playback *playback;
+    transport_sink sink;
+    highlights moments;
+    uint32_t first_tick, last_tick;
+    bool paused;
+    int32_t gear;     /* 0 is real time */
+    float owed_ticks; /* of real time that has not been stepped yet */
+    bool seeking;
+    uint32_t sought_tick;
+    bool diverged; /* the simulation has left the recorded checksums */
+} transport;
+
+/* Begins a seek to `tick`. Fails on a replay with no ticks; there is nothing to close then. */
+bool transport_open(transport *self, const lf_replay *replay, transport_sink sink, uint32_t tick,
+                    lf_error *error);
+void transport_close(transport *self);
+
+/* The tick shown, or the one that a seek is on its way to. */
+uint32_t transport_tick(const transport *self);
+
+/* From 0.1 to 32. */
+float transport_speed(const transport *self);
+void transport_shift(transport *self, int32_t gears);
+
+/* Playing from the end starts again. */
+void transport_toggle(transport *self);
+
+/* Any tick will do: it is held to the replay's. */
+void transport_seek(transport *self, int64_t tick);
+
+/* Pauses, and moves to the next recorded tick or the one before. */
+void transport_step(transport *self, bool forward);
+
+/* Does a frame's work. It fails on a stored snapshot that is unfit. */
+bool transport_update(transport *self, float seconds, lf_error *error);
+
+/* How far the picture is into the last tick, from 0 to 1. */
+float transport_blend(const transport *self);
+
+#endif
