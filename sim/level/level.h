@@ -51,8 +51,10 @@ typedef struct brush {
     int32_t entity; /* its owner, or NO_ENTITY for plain scenery */
 } brush;
 
+/* A texture's name, in lower case and with no folder. One that begins with "sky" is drawn as sky.
+ */
 typedef struct material {
-    char name[LEVEL_NAME_SIZE]; /* in lower case; one that begins with "sky" is drawn as sky */
+    char name[LEVEL_NAME_SIZE];
 } material;
 
 typedef enum entity_type {

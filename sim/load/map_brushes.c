@@ -21,11 +21,18 @@ typedef struct draft {
 
 /* ---- Materials and contents ---- */
 
+/* An editor that keeps textures as image files puts their folder first, and writes # for the *
+ * that a file's name cannot hold. */
 static material material_named(map_token texture)
 {
+    size_t start = texture.length;
+    while (start > 0 && texture.text[start - 1] != '/')
+        start--;
     material named = {{0}};
-    for (size_t i = 0; i < texture.length && i < sizeof named.name - 1; i++)
-        named.name[i] = text_lower(texture.text[i]);
+    for (size_t i = 0; start + i < texture.length && i < sizeof named.name - 1; i++)
+        named.name[i] = text_lower(texture.text[start + i]);
+    if (named.name[0] == '#')
+        named.name[0] = '*';
     text_safe(named.name, sizeof named.name, named.name);
     return named;
 }
@@ -64,8 +71,7 @@ static texture_census count_textures(const map_face *faces, uint32_t count)
     texture_census census = {0};
     for (uint32_t i = 0; i < count; i++) {
         material named = material_named(faces[i].texture);
-        const char *slash = strrchr(named.name, '/');
-        const char *name = slash ? slash + 1 : named.name;
+        const char *name = named.name;
         census.hint += strncmp(name, "hint", 4) == 0;
         census.clip += strcmp(name, "clip") == 0;
         census.skip += strcmp(name, "skip") == 0;
@@ -119,9 +125,6 @@ static bool has_plane(const draft *shape, const plane *surface)
 static bool gather_planes(const brush_compiler *compiler, const map_face *faces, uint32_t count,
                           draft *shape)
 {
-    if (count > BRUSH_MAX_PLANES)
-        return map_fail(compiler->log, shape->line, LF_ERROR_LIMIT,
-                        "a brush has at most %d faces; cut this one into parts", BRUSH_MAX_PLANES);
     shape->count = 0;
     for (uint32_t i = 0; i < count; i++) {
         const plane *surface = &faces[i].surface;

@@ -62,7 +62,7 @@ static bool looks_like_number(map_token token)
 }
 
 /* Passes over a texture's alignment, and leaves the token after it in `next`. */
-static bool skip_alignment(const parser *state, map_token *next)
+static bool skip_alignment(const parser *state, uint32_t line, map_token *next)
 {
     uint32_t count = 0;
     for (*next = lexer_next(state->lexer);; *next = lexer_next(state->lexer)) {
@@ -71,8 +71,10 @@ static bool skip_alignment(const parser *state, map_token *next)
         else if (!token_is(*next, '[') && !token_is(*next, ']'))
             break;
     }
-    return count >= LEAST_ALIGNMENT_VALUES ||
-           unexpected(state, *next, "a texture's offsets, rotation and scales, such as 0 0 0 1 1");
+    if (count >= LEAST_ALIGNMENT_VALUES)
+        return true;
+    next->line = line;
+    return unexpected(state, *next, "a texture's offsets, rotation and scales, such as 0 0 0 1 1");
 }
 
 /* `token` is the face's first on the way in, and the one after the face on the way out. */
@@ -97,7 +99,7 @@ static bool parse_face(const parser *state, map_token *token)
         return error_out_of_memory(state->log->error);
     parsed->faces = faces;
     faces[parsed->face_count++] = face;
-    return skip_alignment(state, token);
+    return skip_alignment(state, face.texture.line, token);
 }
 
 static bool parse_brush(const parser *state, uint32_t line)
@@ -116,6 +118,10 @@ static bool parse_brush(const parser *state, uint32_t line)
                         "an entity begins inside the one from line %" PRIu32 "; add a } before it",
                         parsed->line);
     while (token_is(token, '(')) {
+        if (parsed->face_count - first_face == BRUSH_MAX_PLANES)
+            return map_fail(state->log, line, LF_ERROR_LIMIT,
+                            "a brush has at most %d faces; cut this one into parts",
+                            BRUSH_MAX_PLANES);
         if (!parse_face(state, &token))
             return false;
     }
@@ -145,6 +151,10 @@ static bool parse_pair(const parser *state, map_token key)
         return map_fail(state->log, key.line, LF_ERROR_SYNTAX,
                         "the key '%s' has no value on its line; write \"key\" \"value\"",
                         token_excerpt(key).text);
+    /* A message may run over several lines, but this has run into the next key. */
+    if (memchr(value.text, '\n', value.length) && !strchr(" \t\n}", *state->lexer->at))
+        return map_fail(state->log, key.line, LF_ERROR_SYNTAX,
+                        "this value has no closing quote; add a \" after it");
 
     map_entity *parsed = state->parsed;
     if (parsed->pair_count == MAP_MAX_PAIRS)

@@ -22,7 +22,7 @@ typedef struct map_face {
 
 typedef struct map_brush {
     uint32_t line;
-    uint32_t first_face, face_count;
+    uint32_t first_face, face_count; /* up to BRUSH_MAX_PLANES */
 } map_brush;
 
 /* All zero is empty. Its strings lie in the lexer's text. */

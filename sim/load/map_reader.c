@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "sim/invariant.h"
 #include "sim/level/geometry.h"
 #include "sim/load/level_array.h"
 #include "sim/load/map_brushes.h"
@@ -25,8 +26,9 @@ static void warn_if_mistyped(map_log *log, const map_pair *classname)
     suggestion nearest = {.typed = classname->value};
     for (const map_class *known = map_classes; known->name; known++)
         suggestion_offer(&nearest, known->name);
-    /* Quake's own classes come no nearer than this to ours. */
-    if (nearest.best && nearest.distance <= 2)
+    /* Quake's own classes come no nearer than this to ours, but for its info_player_start2. */
+    char last = classname->value[strlen(classname->value) - 1];
+    if (nearest.best && nearest.distance <= 2 && (last < '0' || last > '9'))
         map_warn(log, classname->line, "there is no class '%s'; did you mean %s?",
                  text_excerpt(classname->value).text, nearest.best);
 }
@@ -220,15 +222,27 @@ static lf_level *compile(map_lexer lexer, map_log *log, map_report *report)
     return NULL;
 }
 
+static bool check_file(map_log *log, const void *bytes, size_t size)
+{
+    static const char compiled_marks[][5] = {"\x1d\0\0\0", "\x1e\0\0\0", "BSP2", "IBSP"};
+    if (size > MAP_MAX_BYTES)
+        return map_fail(log, WHOLE_FILE, LF_ERROR_LIMIT, "a map file has at most %zu MiB",
+                        MAP_MAX_BYTES >> 20);
+    for (size_t i = 0; i < COUNT_OF(compiled_marks) && size >= 4; i++) {
+        if (memcmp(bytes, compiled_marks[i], 4) == 0)
+            return map_fail(
+                log, WHOLE_FILE, LF_ERROR_SYNTAX,
+                "this is a compiled .bsp level; use the .map file that it was made from");
+    }
+    return true;
+}
+
 lf_level *map_read(const char *name, const void *bytes, size_t size, map_log *log,
                    map_report *report)
 {
     *report = (map_report){0};
-    if (size > MAP_MAX_BYTES) {
-        map_fail(log, WHOLE_FILE, LF_ERROR_LIMIT, "a map file has at most %zu MiB",
-                 MAP_MAX_BYTES >> 20);
+    if (!check_file(log, bytes, size))
         return NULL;
-    }
     char *text = text_decode(log->name, bytes, size, NULL, log->error);
     if (!text)
         return NULL;

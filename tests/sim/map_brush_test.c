@@ -1,0 +1,110 @@
+/* What a map's brushes become: their shapes and their contents. */
+#include <criterion/criterion.h>
+#include <string.h>
+
+#include "sim/invariant.h"
+#include "sim/math/angle.h"
+#include "tests/support/map_reading.h"
+#include "tests/support/test_space.h"
+
+#define IN_CLASS(name, brushes) "{ \"classname\" \"" name "\"\n" brushes "}\n"
+#define TOPPED(sides, top) "{\n" CUBE_SIDES(sides) CUBE_TOP top " 0 0 0 1 1\n}\n"
+#define LEFT_OUT UINT32_MAX
+
+Test(map_brush, class_and_textures_decide_the_contents)
+{
+    static const struct {
+        const char *text;
+        uint32_t contents;
+    } cases[] = {
+        {IN_CLASS("func_group", CUBE("sky4")), CONTENTS_SOLID},
+        {IN_CLASS("func_detail", CUBE("clipboard")), CONTENTS_SOLID},
+        {IN_CLASS("func_detail_wall", CUBE("a")), CONTENTS_SOLID},
+        {IN_CLASS("func_wall", CUBE("CLIP")), CONTENTS_CLIP},
+        {WORLDSPAWN(TOPPED("skip", "clip")), CONTENTS_CLIP},
+        {WORLDSPAWN(TOPPED("clip", "stone")), CONTENTS_SOLID},
+        {WORLDSPAWN(CUBE("*teleport")), CONTENTS_WATER},
+        {WORLDSPAWN(CUBE("*SLIME0")), CONTENTS_SLIME},
+        {WORLDSPAWN(TOPPED("*water1", "*LAVA1")), CONTENTS_LAVA},
+        {WORLDSPAWN(CUBE("liquids/#lava")), CONTENTS_LAVA},
+        {WORLDSPAWN(TOPPED("stone", "*lava1")), CONTENTS_SOLID},
+        {WORLDSPAWN(TOPPED("stone", "hintskip")), LEFT_OUT},
+        {IN_CLASS("func_illusionary", CUBE("a")), 0},
+        {IN_CLASS("func_detail_illusionary", CUBE("*lava1")), 0},
+        {IN_CLASS("func_cover", CUBE("a")), CONTENTS_SOLID | CONTENTS_COVER},
+        {IN_CLASS("trigger_hurt", CUBE("a")), CONTENTS_TRIGGER},
+        {IN_CLASS("func_door", CUBE("a")), LEFT_OUT},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const lf_level *level = map_reading_of(cases[i].text)->level;
+        cr_expect_eq(level ? level->brushes[0].contents : LEFT_OUT, cases[i].contents, "%s",
+                     cases[i].text);
+    }
+}
+
+#define BESIDE_A_CUBE(top) WORLDSPAWN(CUBE("a") "{\n" CUBE_SIDES("a") top "}\n")
+
+Test(map_brush, a_degenerate_one_is_skipped_with_its_line)
+{
+    static const char *const cases[][2] = {
+        {BESIDE_A_CUBE(""), "is not closed"},
+        {BESIDE_A_CUBE("(0 0 64) (1 1 64) (2 2 64) a 0 0 0 1 1\n"), "is not closed"},
+        {BESIDE_A_CUBE("(0 0 0) (0 1 0) (1 0 0) a 0 0 0 1 1\n"), "has no volume"},
+        {BESIDE_A_CUBE("(0 0 -8) (0 1 -8) (1 0 -8) a 0 0 0 1 1\n"), "has no volume"},
+        {BESIDE_A_CUBE("(0 0 0) (0 1 0) (1 0 -1) a 0 0 0 1 1\n"), "has no volume"},
+        {WORLDSPAWN(CUBE("a") "{\n}\n"), "has no volume"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const map_reading *read = map_reading_of(cases[i][0]);
+        const char *warning = strstr(read->warnings, "test.map:11: skipped a brush that ");
+        cr_expect(warning && strstr(warning, cases[i][1]), "case %zu: %s", i, read->warnings);
+        cr_expect_eq(read->level->brush_count, 1);
+    }
+}
+
+Test(map_brush, faces_that_repeat_or_touch_nothing_are_dropped)
+{
+    uint64_t plain = level_fingerprint(map_reading_of(WORLDSPAWN(CUBE("a")))->level);
+    const map_reading *read =
+        map_reading_of(WORLDSPAWN("{\n" CUBE_SIDES("a") CUBE_TOP "a 0 0 0 1 1\n" CUBE_SIDES(
+            "a") "(0 0 99) (0 1 99) (1 0 100) a 0 0 0 1 1\n}\n"));
+    cr_assert_eq(level_fingerprint(read->level), plain);
+    cr_assert_str_empty(read->warnings);
+}
+
+Test(map_brush, a_pillar_of_46_faces_is_round_to_rays_and_hulls)
+{
+    enum {
+        SIDES = 44
+    };
+    lf_vec3 faces[SIDES + 2][3] = {{AT(0, 0, 0), AT(1, 0, 0), AT(0, 1, 0)},
+                                   {AT(0, 0, 3), AT(0, 1, 3), AT(1, 0, 3)}};
+    for (int32_t i = 0; i < SIDES; i++) {
+        faces[i + 2][0] = vec_scale(angle_direction(i * TURN / SIDES, 0), FIX(2));
+        faces[i + 2][1] = vec_raised(faces[i + 2][0], FIX_ONE);
+        faces[i + 2][2] = vec_scale(angle_direction((i + 1) * TURN / SIDES, 0), FIX(2));
+    }
+    test_map map = {0};
+    map_faces(&map, (const lf_vec3(*)[3])faces, SIDES + 2, "pillar");
+    map_room(&map, 4, 6);
+    test_space space = space_of(map_compile(&map));
+    cr_assert_eq(space.level->brushes[0].plane_count, 46);
+    for (int32_t yaw = 0; yaw < TURN; yaw += 999) {
+        lf_vec3 from = vec_along(AT(0, 0, 1), angle_direction(yaw, 0), FIX(3));
+        trace shot = trace_hull(space.geometry, from, AT(0, 0, 1), (hull){0, 0}, MASK_RAYS);
+        cr_assert_lt(fix16_abs(vec_length(vec_flat(shot.end)) - FIX(2)), MILLI(6));
+    }
+    cr_assert_eq(space_check_sweeps(&space, 1, 2000), 0);
+    space_free(&space);
+}
+
+Test(map_brush, a_slope_is_as_exact_at_the_edge_of_the_level)
+{
+    test_map map = {0};
+    map_ramp(&map, AT(1016, 1016, 1016), AT(1023, 1023, 1019), UPHILL_NORTH);
+    test_space space = space_of(map_compile(&map));
+    trace fall = trace_hull(space.geometry, AT(1020, 1019.5, 1024), AT(1020, 1019.5, 0),
+                            (hull){0, 0}, MASK_RAYS);
+    cr_assert(vec_within(fall.end, AT(1020, 1019.5, 1017.5), MILLI(3)));
+    space_free(&space);
+}

@@ -1,0 +1,146 @@
+/* What a map's entities become: their keys, their units and their links. */
+#include <criterion/criterion.h>
+#include <string.h>
+
+#include "sim/invariant.h"
+#include "sim/load/map_classes.h"
+#include "sim/math/angle.h"
+#include "tests/support/map_reading.h"
+#include "tests/support/test_space.h"
+
+static test_map map;
+static const map_reading *read;
+
+/* The floor takes up to line 11. */
+static const entity *compile(void)
+{
+    map_box(&map, AT(-9, -9, -9), AT(9, 9, -8), "floor");
+    char *text = map_text(&map);
+    read = map_reading_of(text);
+    free(text);
+    return read->level ? read->level->entities : NULL;
+}
+
+static const entity *one(const char *classname, const char *keys)
+{
+    if (map_class_named(classname)->role == ROLE_POINT)
+        map_point_entity(&map, classname, AT(1, -2, 0.75), keys);
+    else
+        map_box_entity(&map, classname, AT(0, -3, 0), AT(2, -1, 1.5), keys);
+    return compile();
+}
+
+static void expect_warning(const char *text)
+{
+    cr_expect_not_null(strstr(read->warnings, text), "no '%s' in: %s", text, read->warnings);
+}
+
+Test(map_entity, every_class_compiles_to_its_own_type_at_its_place)
+{
+    for (const map_class *known = map_classes; known->name; known++) {
+        if (known->role == ROLE_SCENERY || known->role == ROLE_DECORATION)
+            continue;
+        const entity *made = one(known->name, "angle=90 height=48");
+        cr_expect_eq(map_class_of(made), known);
+        cr_expect(vec_equal(made->origin, AT(1, -2, 0.75)), "%s", known->name);
+        cr_expect_eq(made->yaw, QUARTER_TURN);
+        cr_expect_eq(made->brush_count, known->role != ROLE_POINT);
+    }
+}
+
+Test(map_entity, optional_values_are_marked_as_given)
+{
+    cr_assert_eq(one("npc_soldier", NULL)->given, 0);
+    cr_assert_eq(one("npc_soldier", "health=0 team=''")->given, 0);
+    const entity *made = one("NPC_Soldier", "HEALTH=12,5 team=3");
+    cr_assert_eq(made->given, GIVEN_HEALTH | GIVEN_TEAM);
+    cr_assert(made->kind == LF_KIND_SOLDIER && made->health == METRES(12.5) && made->team == 3);
+    made = one("point_blackhole", "radius=8 strength=0");
+    cr_assert(made->given == (GIVEN_RADIUS | GIVEN_STRENGTH) && made->radius == FIX(8));
+    made = one("trigger_launch", "speed=12 pitch=60 angle=-90");
+    cr_assert(made->speed == FIX(12) && made->pitch == DEGREES(60) && made->yaw == DEGREES(270));
+}
+
+Test(map_entity, a_push_is_read_in_quakes_terms)
+{
+    cr_assert_eq(one("trigger_push", NULL)->speed, METRES(312.5));
+    cr_assert_eq(one("trigger_push", "speed=64")->speed, FIX(20));
+    cr_assert_eq(one("trigger_push", "angle=-1")->pitch, QUARTER_TURN);
+    cr_assert_eq(one("trigger_push", "angle=-2 angles='0 0 0'")->pitch, -QUARTER_TURN);
+    const entity *made = one("trigger_push", "angles='-45 90 0'");
+    cr_assert(made->pitch == DEGREES(45) && made->yaw == DEGREES(90));
+    made = one("trigger_push", "angles='225 90 0'");
+    cr_assert(made->pitch == DEGREES(45) && made->yaw == DEGREES(270));
+}
+
+Test(map_entity, a_huge_dmg_kills_without_complaint)
+{
+    cr_assert_geq(one("trigger_hurt", "dmg=666002")->damage, FIX(1000));
+    cr_assert_str_empty(read->warnings);
+}
+
+Test(map_entity, a_lift_lies_lowered_under_its_shaft)
+{
+    static const struct {
+        const char *keys;
+        double travel;
+    } cases[] = {{NULL, 1.25}, {"lip=16", 1}, {"height=128", 4}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        map_box_entity(&map, "func_plat", AT(0, 0, 0), AT(2, 2, 1.5), cases[i].keys);
+        test_space space = space_of(map_compile(&map));
+        bounds shaft = geometry_entity_bounds(space.geometry, space.level->entities);
+        cr_expect(vec_equal(shaft.min, AT(0, 0, 1.5 - cases[i].travel)));
+        cr_expect(vec_equal(shaft.max, AT(2, 2, 1.5)));
+        cr_expect_eq(geometry_brush_bounds(space.geometry, 0).max.z, shaft.min.z);
+        space_free(&space);
+    }
+}
+
+Test(map_entity, targets_find_their_names_in_any_order_and_case)
+{
+    map_box_entity(&map, "trigger_teleport", AT(0, 0, 0), AT(1, 1, 1), "target=T1");
+    map_point_entity(&map, "npc_guard", AT(0, 0, 0), "target=t1");
+    map_point_entity(&map, "path_corner", AT(0, 0, 0), "targetname=t1 target=t2");
+    map_point_entity(&map, "path_corner", AT(4, 0, 0), "targetname=t2 target=t1");
+    map_point_entity(&map, "info_teleport_destination", AT(0, 0, 0), "targetname=t1");
+    const entity *all = compile();
+    const int32_t targets[] = {4, 2, 3, 2, NO_ENTITY};
+    for (size_t i = 0; i < COUNT_OF(targets); i++)
+        cr_expect_eq(all[i].target, targets[i]);
+    cr_assert_str_empty(read->warnings);
+}
+
+Test(map_entity, a_doubtful_one_gets_a_warning_with_its_line)
+{
+    cr_assert_eq(one("trigger_teleport", "target=gone")->target, NO_ENTITY);
+    expect_warning("test.map:12: the target of this trigger_teleport is 'gone'");
+    cr_assert_eq(one("npc_dummy", "team=9")->team, 7);
+    expect_warning("test.map:14: \"team\" is 9, but its range is 1 to 7");
+    map_point_entity(&map, "trigger_hurt", AT(0, 0, 0), NULL);
+    map_point_entity(&map, "npc_solider", AT(0, 0, 0), NULL);
+    compile();
+    cr_assert_eq(read->level->entity_count, 0);
+    expect_warning("test.map:12: skipped a trigger_hurt that has no brush");
+    expect_warning("test.map:17: there is no class 'npc_solider'; did you mean npc_soldier?");
+}
+
+Test(map_entity, a_value_that_is_no_number_is_an_error)
+{
+    cr_assert_null(one("npc_dummy", "health=lots"));
+    cr_assert_not_null(strstr(read->error.message, "test.map:14: \"health\": 'lots' is not"));
+    cr_assert_null(one("trigger_push", "angles='0 90'"));
+    cr_assert_not_null(strstr(read->error.message, "test.map:14: \"angles\" is '0 90'; write"));
+}
+
+Test(map_entity, other_classes_are_listed_once)
+{
+    for (uint32_t i = 0; i < 3; i++)
+        map_point_entity(&map, "light", AT(0, 0, 0), "angle=nonsense");
+    map_point_entity(&map, "info_player_start2", AT(0, 0, 0), NULL);
+    map_box_entity(&map, "func_door", AT(0, 0, 0), AT(1, 1, 1), NULL);
+    compile();
+    cr_assert(read->level->entity_count == 0 && read->level->brush_count == 1);
+    cr_assert_str_eq(
+        read->warnings,
+        "test.map: entities with no effect: 1 func_door, 1 info_player_start2, 3 light\n");
+}
