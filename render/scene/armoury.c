@@ -1,6 +1,5 @@
 #include "render/scene/armoury.h"
 
-#include "render/scene/array.h"
 #include "render/scene/outfit.h"
 
 /* In seconds. */
@@ -71,7 +70,12 @@ static const gun GUNS[] = {
 
 const gun *armoury_gun(lf_weapon weapon)
 {
-    return &GUNS[(uint32_t)weapon < ARRAY_LENGTH(GUNS) ? weapon : LF_WEAPON_NONE];
+    return &GUNS[(uint32_t)weapon < COUNT_OF(GUNS) ? weapon : LF_WEAPON_NONE];
+}
+
+colour armoury_accent(lf_weapon weapon, uint32_t team)
+{
+    return team > PLAYERS_TEAM ? 0xFF5A3C : armoury_gun(weapon)->accent;
 }
 
 mat4s armoury_handle(mat4s hold, const cast_member *member, const pose *stance, double now)
@@ -109,14 +113,15 @@ static void draw_flame(sketch *frame, const gun *held, mat4s hold, uint32_t seed
 
 void armoury_draw(sketch *frame, const cast_member *member, mat4s hold)
 {
-    const gun *held = armoury_gun(member->actor.weapon);
+    gun held = *armoury_gun(member->actor.weapon);
+    held.accent = armoury_accent(member->actor.weapon, member->actor.team);
     float since = (float)(frame->now - member->shot_at);
     bool thrown = member->actor.weapon == LF_WEAPON_PEBBLE && since < DRAW_TIME;
-    livery colours = {{0x5E6A80, 0xD5D9DE, 0x2C313D, held->accent}, 0};
+    livery colours = {{0x5E6A80, 0xD5D9DE, 0x2C313D, held.accent}, 0};
     if (!thrown)
-        model_draw(frame, held->parts, hold, &colours);
-    if (since < FLAME_TIME && held->flash > 0)
-        draw_flame(frame, held, hold, (uint32_t)(member->shot_at * LF_TICK_RATE),
+        model_draw(frame, held.parts, hold, &colours);
+    if (since < FLAME_TIME && held.flash > 0)
+        draw_flame(frame, &held, hold, (uint32_t)(member->shot_at * LF_TICK_RATE),
                    1 - since / FLAME_TIME);
 }
 

@@ -18,6 +18,9 @@ typedef struct gun {
 
 const gun *armoury_gun(lf_weapon weapon);
 
+/* The colour of what a weapon fires. An enemy's shots are red. */
+colour armoury_accent(lf_weapon weapon, uint32_t team);
+
 /* Moves a steady hold by recoil, reloading and drawing a new weapon. */
 mat4s armoury_handle(mat4s hold, const cast_member *member, const pose *stance, double now);
 

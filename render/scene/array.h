@@ -5,8 +5,6 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#define ARRAY_LENGTH(items) ((uint32_t)(sizeof(items) / sizeof((items)[0])))
-
 /* Returns the array, perhaps moved, with `room` raised to at least `needed`. If memory runs out,
  * both are as they were: compare `room` afterwards. */
 static inline void *array_grow(void *items, uint32_t *room, uint32_t needed, size_t item_size)

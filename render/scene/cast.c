@@ -5,6 +5,8 @@
 #include "sim/level/trace.h"
 #include "sim/setup.h"
 
+#include <string.h>
+
 #define TICK_SECONDS (1.0F / LF_TICK_RATE)
 #define LONG_AGO (-1000.0)
 #define FALL_TICKS 28.0F
@@ -44,6 +46,11 @@ void cast_free(cast *actors)
     free(actors->spare_members);
     free(actors->projectiles);
     free(actors->pickups);
+}
+
+bool cast_in_state(const cast_member *member, const char *state)
+{
+    return member->actor.state && strcmp(member->actor.state, state) == 0;
 }
 
 float cast_stride_length(float speed)

@@ -28,6 +28,7 @@ typedef struct cast_member {
 } cast_member;
 
 enum {
+    PLAYERS_TEAM = 1,
     CAST_JOLTS = 8
 };
 
@@ -72,6 +73,9 @@ double cast_tick_start(const cast *actors);
 /* NULL if there is no such actor. */
 const cast_member *cast_find(const cast *actors, uint32_t id);
 pose cast_pose(const cast *actors, const cast_member *member);
+
+/* Whether it is an AI in the state of that name. */
+bool cast_in_state(const cast_member *member, const char *state);
 
 /* How far a character goes in two steps, in metres. */
 float cast_stride_length(float speed);

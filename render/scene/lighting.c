@@ -68,6 +68,20 @@ frame_block lighting_block(const climate *weather)
         .roof = {{0, 0, 0, 1}}};
 }
 
+void lighting_set_frame(frame_block *block, const sketch *frame)
+{
+    /* A float keeps the time exact for only so long. Every ripple repeats in this many seconds. */
+    const double period = 20 * GLM_PI;
+    const camera *view = &frame->view;
+    block->eye = glms_vec4(view->position, (float)fmod(frame->now, period));
+    block->roof = view->cuts_roof ? (vec4s){{0, 0, -1, view->roof}} : (vec4s){{0, 0, 0, 1}};
+    for (uint32_t i = 0; i < SKETCH_FLASHES; i++) {
+        flash light = i < frame->flash_count ? frame->flashes[i] : (flash){.reach = 1};
+        block->flash_places[i] = glms_vec4(light.position, 1 / glm_pow2(light.reach));
+        block->flash_colours[i] = glms_vec4(light.light, 0);
+    }
+}
+
 void lighting_upload(GLuint buffer, const frame_block *block)
 {
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);

@@ -1,6 +1,5 @@
 #include "render/scene/luxels.h"
 
-#include "render/scene/array.h"
 #include "render/scene/palette.h"
 #include "sim/level/trace.h"
 #include "sim/setup.h"
@@ -127,7 +126,7 @@ static float distance_to_any(const obstacle *const *solids, uint32_t count, vec3
 static float openness_at(const baker *bake, vec3s point)
 {
     float open = 1;
-    for (uint32_t i = 0; i < ARRAY_LENGTH(SHADE_PROBES); i++) {
+    for (uint32_t i = 0; i < COUNT_OF(SHADE_PROBES); i++) {
         float offset = SHADE_PROBES[i].offset;
         vec3s probe = space_along(point, bake->current->surface.normal, offset);
         float clear = distance_to_any(bake->shading, bake->shading_count, probe, offset) / offset;

@@ -1,9 +1,5 @@
 #include "render/scene/outfit.h"
 
-enum {
-    PLAYERS_TEAM = 1
-};
-
 // clang-format off
 
 /* Light armour, a wide visor and a pack with two cells: the side that the player mostly sees. */
@@ -127,6 +123,7 @@ static const outfit OUTFITS[] = {
                         {{0, 0xEEF0F2, 0x353D4F, 0x8FF4FF}, 0}},
     [LF_KIND_DUMMY] = {DUMMY_HEAD, DUMMY_TORSO, DUMMY_BASE, 0.11F, PAINT_MAIN, PAINT_MAIN,
                        {{0xDDB67E, 0xD9483B, 0x5A5048, 0xE6E0D4}, 0}},
+    [LF_KIND_TRACKER] = {.colours = {{0xE8452F, 0xC9CED6, 0x2E3140, 0xFFB03A}, 0}},
     [LF_KIND_SOLDIER] = {SOLDIER_HEAD, SOLDIER_TORSO, NULL, 0.19F, PAINT_DARK, PAINT_MAIN,
                          {{0xD93A32, 0xEBD9BE, 0x3A2F38, 0xFFD45C}, 0}},
     [LF_KIND_MARKSMAN] = {MARKSMAN_HEAD, MARKSMAN_TORSO, NULL, 0.115F, PAINT_SECOND, PAINT_SECOND,

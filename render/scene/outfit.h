@@ -2,8 +2,8 @@
 #ifndef LOCKFIRE_RENDER_SCENE_OUTFIT_H
 #define LOCKFIRE_RENDER_SCENE_OUTFIT_H
 
+#include "render/scene/cast.h"
 #include "render/scene/model.h"
-#include "sim/view.h"
 
 typedef struct outfit {
     const part *head;  /* round the middle of the head */
@@ -14,8 +14,8 @@ typedef struct outfit {
     livery colours;
 } outfit;
 
-/* For any kind but a crate or a tracker. A player has their seat's colour, and a trooper its
- * team's. */
+/* A tracker has only colours, and a crate nothing. A player has their seat's colour, and a trooper
+ * its team's. */
 outfit outfit_of(const actor_view *actor);
 
 #endif

@@ -1,6 +1,5 @@
 #include "render/scene/painter.h"
 
-#include "render/scene/array.h"
 
 static const attribute SHAPE_LAYOUT[] = {{offsetof(shape_vertex, position), 3},
                                          {offsetof(shape_vertex, normal), 3}};
@@ -95,13 +94,13 @@ bool painter_create(painter *self, bool fine, lf_error *error)
 
     glBindVertexArray(self->solid_array);
     upload_shapes(self);
-    lighting_attributes(0, SHAPE_LAYOUT, ARRAY_LENGTH(SHAPE_LAYOUT), sizeof(shape_vertex), false);
+    lighting_attributes(0, SHAPE_LAYOUT, COUNT_OF(SHAPE_LAYOUT), sizeof(shape_vertex), false);
     glBindBuffer(GL_ARRAY_BUFFER, self->solid_buffer);
-    lighting_attributes(ARRAY_LENGTH(SHAPE_LAYOUT), SOLID_LAYOUT, ARRAY_LENGTH(SOLID_LAYOUT),
+    lighting_attributes(COUNT_OF(SHAPE_LAYOUT), SOLID_LAYOUT, COUNT_OF(SOLID_LAYOUT),
                         sizeof(solid), true);
     glBindVertexArray(self->sprite_array);
     glBindBuffer(GL_ARRAY_BUFFER, self->sprite_buffer);
-    lighting_attributes(0, SPRITE_LAYOUT, ARRAY_LENGTH(SPRITE_LAYOUT), sizeof(sprite_vertex), false);
+    lighting_attributes(0, SPRITE_LAYOUT, COUNT_OF(SPRITE_LAYOUT), sizeof(sprite_vertex), false);
 
     self->solid_program = lighting_program("model", fine, SOLID_VERTEX, SOLID_FRAGMENT, error);
     self->shadow_program =
@@ -130,13 +129,14 @@ static uint32_t draw_solids(const painter *self, const sketch *frame, GLuint pro
     uint32_t calls = 0;
     for (shape which = 0; which < SHAPE_COUNT; which++) {
         const solid_list *list = &frame->solids[which];
-        if (list->count == 0)
+        uint32_t count = program == self->shadow_program ? list->casters : list->count;
+        if (count == 0)
             continue;
         GLint first = self->shape_firsts[which];
-        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(list->count * sizeof(solid)), list->items,
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(solid)), list->items,
                      GL_STREAM_DRAW);
         glDrawArraysInstanced(GL_TRIANGLES, first, self->shape_firsts[which + 1] - first,
-                              (GLsizei)list->count);
+                              (GLsizei)count);
         calls++;
     }
     return calls;

@@ -1,6 +1,5 @@
 #include "render/scene/palette.h"
 
-#include "render/scene/array.h"
 
 #include <string.h>
 
@@ -81,7 +80,7 @@ static const colour QUIET_TINTS[] = {0xD6CCB9, 0xB4B8BD, 0x9CB0BC, 0xC9AE90,
 
 static bool match_family(const char *name, finish *look)
 {
-    for (uint32_t i = 0; i < ARRAY_LENGTH(FAMILIES); i++) {
+    for (uint32_t i = 0; i < COUNT_OF(FAMILIES); i++) {
         size_t length = strlen(FAMILIES[i].name);
         if (strncmp(name, FAMILIES[i].name, length) != 0)
             continue;
@@ -99,7 +98,7 @@ static bool match_family(const char *name, finish *look)
 static finish match_keywords(const char *name)
 {
     finish look = {0};
-    for (uint32_t i = 0; i < ARRAY_LENGTH(KEYWORDS) && !look.cells; i++) {
+    for (uint32_t i = 0; i < COUNT_OF(KEYWORDS) && !look.cells; i++) {
         if (!strstr(name, KEYWORDS[i].part))
             continue;
         colour earlier = look.tint;
@@ -124,7 +123,7 @@ finish palette_finish(const char *name)
     look = match_keywords(name);
     look.cells = look.cells ? look.cells : &BLOCKS;
     /* A little of the name's own tint keeps "brick1" and "brick2" apart. */
-    colour own = QUIET_TINTS[(uint32_t)(dice_roll(&seed) * (float)ARRAY_LENGTH(QUIET_TINTS))];
+    colour own = QUIET_TINTS[(uint32_t)(dice_roll(&seed) * (float)COUNT_OF(QUIET_TINTS))];
     if (look.glow == 0)
         look.tint = colour_mix(look.tint ? look.tint : own, own, 0.2F);
     if (look.glow == 0)

@@ -1,6 +1,5 @@
 #include "render/scene/rig.h"
 
-#include "render/scene/array.h"
 #include "sim/level/trace.h"
 #include "sim/math/angle.h"
 #include "sim/setup.h"
@@ -35,7 +34,7 @@ bool rig_mode_from_name(const char *name, rig_mode *mode)
 {
     static const char *const NAMES[] = {
         [RIG_FIRST] = "first", [RIG_THIRD] = "third", [RIG_OVERHEAD] = "overhead"};
-    for (uint32_t i = 0; i < ARRAY_LENGTH(NAMES); i++) {
+    for (uint32_t i = 0; i < COUNT_OF(NAMES); i++) {
         if (strcasecmp(name, NAMES[i]) == 0) {
             *mode = (rig_mode)i;
             return true;

@@ -9,18 +9,12 @@
 
 #include "render/scene/camera.h"
 #include "render/scene/cast.h"
+#include "render/scene/overlays.h"
 
 typedef enum scene_quality {
     SCENE_LOW, /* for a software rasteriser */
     SCENE_HIGH
 } scene_quality;
-
-/* What the viewer can show of the AI's thinking. The running branch is text: see `view_mind`. */
-enum {
-    OVERLAY_PATHS = 1,
-    OVERLAY_SIGHT = 2,
-    OVERLAY_QUERIES = 4
-};
 
 typedef struct scene scene;
 
@@ -45,10 +39,10 @@ void scene_set_blend(scene *stage, float blend);
 /* What a rig follows. */
 const cast *scene_cast(const scene *stage);
 
-/* Replaces the overlays with those in `overlays` (OVERLAY_ bits; 0 clears them). A `selected`
+/* Replaces the overlays with those in `shown` (OVERLAY_ bits; 0 clears them). A `selected`
  * actor is ringed, and then only its mind is shown; 0 shows everyone's. Call it when the world or
  * the choice has changed, not for each frame. */
-void scene_set_overlays(scene *stage, lf_world *world, uint32_t overlays, uint32_t selected);
+void scene_set_overlays(scene *stage, lf_world *world, uint32_t shown, uint32_t selected);
 
 /* Fills the bound framebuffer, which has the camera's size. Afterwards the viewport is all of it,
  * texture unit 0 is active, and depth testing, culling and blending are off. */

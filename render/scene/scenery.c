@@ -1,6 +1,5 @@
 #include "render/scene/scenery.h"
 
-#include "render/scene/array.h"
 #include "sim/load/error.h"
 
 static const attribute LAYOUT[] = {
@@ -93,7 +92,7 @@ static void upload(scenery *self)
     glBindBuffer(GL_ARRAY_BUFFER, self->vertex_buffer);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh->vertex_count * sizeof(level_vertex)),
                  mesh->vertices, GL_STATIC_DRAW);
-    lighting_attributes(0, LAYOUT, ARRAY_LENGTH(LAYOUT), sizeof(level_vertex), false);
+    lighting_attributes(0, LAYOUT, COUNT_OF(LAYOUT), sizeof(level_vertex), false);
 
     glGenTextures(1, &self->lightmap);
     glBindTexture(GL_TEXTURE_2D, self->lightmap);

@@ -16,7 +16,7 @@ void sketch_begin(sketch *frame, const camera *view, double now, bool fine)
     frame->now = now;
     frame->fine = fine;
     for (uint32_t i = 0; i < SHAPE_COUNT; i++)
-        frame->solids[i].count = 0;
+        frame->solids[i].count = frame->solids[i].casters = 0;
     frame->sprite_count = 0;
     frame->flash_count = 0;
 }
@@ -26,6 +26,12 @@ void sketch_free(sketch *frame)
     for (uint32_t i = 0; i < SHAPE_COUNT; i++)
         free(frame->solids[i].items);
     free(frame->sprites);
+}
+
+void sketch_end_casters(sketch *frame)
+{
+    for (uint32_t i = 0; i < SHAPE_COUNT; i++)
+        frame->solids[i].casters = frame->solids[i].count;
 }
 
 bool sketch_sees(const sketch *frame, vec3s centre, float radius)
@@ -47,6 +53,11 @@ bool sketch_shows(const sketch *frame, vec3s centre, float radius)
 static float pixel_at(const sketch *frame, vec3s point)
 {
     return glms_vec3_distance(point, frame->view.position) / frame->focal_length;
+}
+
+float sketch_line_unit(const sketch *frame, vec3s point)
+{
+    return pixel_at(frame, point) * (float)frame->view.height / 720;
 }
 
 void sketch_solid(sketch *frame, shape which, mat4s place, colour tint, float glow)
@@ -131,7 +142,7 @@ static void add_band(sketch *frame, const vec3s ends[2], float width, float pixe
     vec3s side = glms_vec3_cross(run, glms_vec3_sub(ends[0], frame->view.position));
     sprite_vertex corners[2][2];
     for (uint32_t i = 0; i < 2; i++) {
-        float least = pixel_at(frame, ends[i]) * pixels * (float)frame->view.height / 720;
+        float least = sketch_line_unit(frame, ends[i]) * pixels;
         vec3s half = glms_vec3_scale_as(side, fmaxf(width, least) / 2);
         float share = i == 0 ? tail_share : 1;
         corners[i][0] = sprite_corner(glms_vec3_sub(ends[i], half), 0, -1, pen, share);
@@ -145,6 +156,11 @@ void sketch_streak(sketch *frame, vec3s tail, vec3s head, float width, ink pen)
 {
     pen.softness = fminf(pen.softness, 0.7F);
     add_band(frame, (vec3s[2]){tail, head}, width, 3, 0, pen);
+}
+
+void sketch_band(sketch *frame, vec3s from, vec3s to, float width, ink pen)
+{
+    add_band(frame, (vec3s[2]){from, to}, width, 2, 1, pen);
 }
 
 void sketch_line(sketch *frame, vec3s from, vec3s to, float pixels, ink pen)

@@ -20,6 +20,7 @@ typedef struct solid {
 typedef struct solid_list {
     solid *items;
     uint32_t count, room;
+    uint32_t casters; /* the first so many cast shadows */
 } solid_list;
 
 typedef struct sprite_vertex {
@@ -68,6 +69,17 @@ static inline ink ink_paint(colour tint, float opacity)
     return (ink){tint, opacity, 0.25F, -1, 1};
 }
 
+/* Bright, and yet it shows against a pale wall. */
+static inline ink ink_light(colour tint, float opacity)
+{
+    return (ink){tint, opacity, 0.7F, -1, 0.8F};
+}
+
+static inline ink ink_solid(colour tint)
+{
+    return (ink){tint, 1, 0.1F, -1, 1};
+}
+
 static inline ink ink_ring(colour tint, float opacity, float thickness)
 {
     return (ink){tint, opacity, thickness / 2, 1 - thickness, 0.6F};
@@ -76,6 +88,9 @@ static inline ink ink_ring(colour tint, float opacity, float thickness)
 /* Empties it for a new frame. Start from all zero. */
 void sketch_begin(sketch *frame, const camera *view, double now, bool fine);
 void sketch_free(sketch *frame);
+
+/* The solids so far cast shadows, and later ones do not. */
+void sketch_end_casters(sketch *frame);
 
 /* Whether a ball is in the camera's view; and whether it is also under the camera's roof. */
 bool sketch_sees(const sketch *frame, vec3s centre, float radius);
@@ -99,6 +114,12 @@ void sketch_decal(sketch *frame, vec3s centre, vec3s normal, float radius, ink p
 
 /* A band that fades towards its tail. It is never thinner than a pixel or two. */
 void sketch_streak(sketch *frame, vec3s tail, vec3s head, float width, ink pen);
+
+/* An even band, `width` metres across. */
+void sketch_band(sketch *frame, vec3s from, vec3s to, float width, ink pen);
+
+/* How many metres at a point are one pixel of a picture 720 high. */
+float sketch_line_unit(const sketch *frame, vec3s point);
 
 /* An even line, `pixels` wide in a picture 720 high. */
 void sketch_line(sketch *frame, vec3s from, vec3s to, float pixels, ink pen);

@@ -1,6 +1,5 @@
 #include "render/scene/sky.h"
 
-#include "render/scene/array.h"
 #include "sim/load/error.h"
 
 enum {
@@ -73,7 +72,7 @@ static void paint_dome(painting *art)
 {
     static const float PITCHES[] = {-GLM_PI_2f, -0.73F, -0.3F, 0,    0.07F, 0.15F,    0.25F,
                                     0.38F,      0.55F,  0.75F, 0.95F, 1.2F, GLM_PI_2f};
-    for (uint32_t ring = 1; ring < ARRAY_LENGTH(PITCHES); ring++) {
+    for (uint32_t ring = 1; ring < COUNT_OF(PITCHES); ring++) {
         for (uint32_t i = 0; i < SEGMENTS; i++) {
             float left = (float)i * FULL_TURN / SEGMENTS;
             float right = (float)((i + 1) % SEGMENTS) * FULL_TURN / SEGMENTS;
@@ -120,7 +119,7 @@ static void paint_cloud(painting *art, float yaw, float pitch, float size)
     static const float PUFFS[][2] = {{-1.5F, 0.45F}, {1.4F, 0.55F}, {-0.6F, 0.8F}, {0.4F, 1}};
     const uint32_t sides = 7;
     colour tint = art->weather->clouds;
-    for (uint32_t puff = 0; puff < ARRAY_LENGTH(PUFFS); puff++) {
+    for (uint32_t puff = 0; puff < COUNT_OF(PUFFS); puff++) {
         float middle = yaw + PUFFS[puff][0] * size;
         float radius = PUFFS[puff][1] * size * dice_between(&art->seed, 0.8F, 1.2F);
         sky_vertex base = corner(art, middle, pitch, tint, 0.5F);
@@ -182,7 +181,7 @@ bool sky_create(sky *self, const climate *weather, lf_error *error)
     glBindBuffer(GL_ARRAY_BUFFER, self->vertex_buffer);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(art->count * sizeof(sky_vertex)), art->vertices,
                  GL_STATIC_DRAW);
-    lighting_attributes(0, LAYOUT, ARRAY_LENGTH(LAYOUT), sizeof(sky_vertex), false);
+    lighting_attributes(0, LAYOUT, COUNT_OF(LAYOUT), sizeof(sky_vertex), false);
     free(art);
     self->program = lighting_program("sky", false, VERTEX, FRAGMENT, error);
     return self->program != 0;

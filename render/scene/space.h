@@ -3,12 +3,14 @@
 #ifndef LOCKFIRE_RENDER_SCENE_SPACE_H
 #define LOCKFIRE_RENDER_SCENE_SPACE_H
 
+#include "sim/invariant.h"
 #include "sim/level/level.h"
 
 #include <cglm/struct.h>
 #include <math.h>
 
 #define FULL_TURN (2.0F * GLM_PIf)
+#define SPACE_UP ((vec3s){{0, 0, 1}})
 
 static inline vec3s space_point(float x, float y, float z)
 {

@@ -1,0 +1,58 @@
+#include "render/scene/staging.h"
+
+#include "render/scene/armoury.h"
+#include "render/scene/figure.h"
+#include "render/scene/props.h"
+#include "render/scene/signs.h"
+#include "sim/level/trace.h"
+#include "sim/setup.h"
+
+/* In metres. */
+#define SHADOW_DROP 6.0F  /* how far below a body its soft shadow still shows */
+#define SHADOW_THROW 3.0F /* a body this far out of view may cast the sun's shadow into it */
+
+/* It sets a body on the ground at any quality, and shows a jumper where they will land. */
+static void draw_soft_shadow(sketch *frame, const cast *actors, const cast_member *member)
+{
+    vec3s feet = cast_pose(actors, member).position;
+    trace down = trace_hull(actors->setup->geometry, space_fixed(space_raised(feet, 0.6F)),
+                            space_fixed(space_raised(feet, -SHADOW_DROP)), (hull){0}, MASK_RAYS);
+    if (!down.hit || down.start_solid)
+        return;
+    vec3s ground = space_vector(down.end);
+    float nearness = 1 - fmaxf(feet.z - ground.z, 0) / SHADOW_DROP;
+    ink shade = {0x151A30, (frame->fine ? 0.3F : 0.5F) * nearness, 0.6F, -1, 1};
+    sketch_decal(frame, ground, space_vector(down.normal),
+                 2.1F * space_number(member->actor.radius), shade);
+}
+
+static void draw_member(sketch *frame, const cast *actors, const cast_member *member)
+{
+    const actor_view *actor = &member->actor;
+    float reach = space_number(actor->height) + 1 + (frame->fine ? SHADOW_THROW : 0);
+    if (!sketch_shows(frame, member->after.position, reach))
+        return;
+    if (actor->alive)
+        draw_soft_shadow(frame, actors, member);
+    if (frame->view.inside_subject && actor->id == frame->view.subject)
+        return;
+
+    if (actor->kind == LF_KIND_CRATE) {
+        props_draw_crate(frame, actors, member);
+    } else if (actor->kind == LF_KIND_TRACKER) {
+        props_draw_tracker(frame, actors, member);
+    } else {
+        figure_draw(frame, actors, member);
+        signs_draw(frame, actors, member);
+    }
+}
+
+void staging_draw(sketch *frame, const cast *actors)
+{
+    for (uint32_t i = 0; i < actors->member_count; i++)
+        draw_member(frame, actors, &actors->members[i]);
+    for (uint32_t i = 0; i < actors->pickup_count; i++)
+        props_draw_pickup(frame, &actors->pickups[i]);
+    for (uint32_t i = 0; i < actors->projectile_count; i++)
+        props_draw_projectile(frame, actors, &actors->projectiles[i]);
+}
