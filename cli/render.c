@@ -119,11 +119,12 @@ static bool read_camera(const arguments *given, film_options *options, lf_error 
                          "--eye is a camera of its own; drop --camera and --player");
     float at[5];
     if (!read_numbers(eye, ",", at, 5))
-        return error_set(error, LF_ERROR_ARGUMENT,
-                         "--eye: '%s' is not X,Y,Z,YAW,PITCH; give five numbers, like 0,-12,5,90,-15",
-                         text_excerpt(eye).text);
+        return error_set(
+            error, LF_ERROR_ARGUMENT,
+            "--eye: '%s' is not X,Y,Z,YAW,PITCH; give five numbers, like 0,-12,5,90,-15",
+            text_excerpt(eye).text);
     mount->mode = RIG_FREE;
-    mount->position = space_vector(space_fixed(glms_vec3_make(at)));
+    mount->position = space_vector(space_fixed(space_point(at[0], at[1], at[2])));
     mount->yaw = glm_rad(fmodf(at[3], 360));
     mount->pitch = glm_rad(glm_clamp(at[4], -90, 90));
     return true;
@@ -286,9 +287,10 @@ const command render_command = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Save a picture or a video of a replay",
-    .description = "Draws a replay as the viewer shows it, with no display or graphics card needed. "
-                   "The ending of -o chooses a picture of --tick, or a silent video from --from to "
-                   "--to. A video needs ffmpeg.",
+    .description =
+        "Draws a replay as the viewer shows it, with no display or graphics card needed. "
+        "The ending of -o chooses a picture of --tick, or a silent video from --from to "
+        "--to. A video needs ffmpeg.",
     .options = {render_options, range_options},
     .examples = {"lockfire render match.lfr --tick 900 -o frame.png",
                  "lockfire render match.lfr --camera overhead --overlay paths -o map.png",

@@ -167,7 +167,8 @@ void armoury_draw_in_view(sketch *frame, const cast *actors)
     mat4s hold = hold_in_view(frame, actors, member);
     livery colours = outfit_of(&member->actor).colours;
     armoury_draw(frame, member, hold);
-    draw_arm(frame, space_within(eye, 0.12F, -0.34F, -0.45F), space_within(hold, 0, 0, 0), &colours);
+    draw_arm(frame, space_within(eye, 0.12F, -0.34F, -0.45F), space_within(hold, 0, 0, 0),
+             &colours);
     if (member->actor.weapon != LF_WEAPON_PEBBLE)
         draw_arm(frame, space_within(eye, 0.32F, 0.06F, -0.5F),
                  glms_mat4_mulv3(hold, armoury_gun(member->actor.weapon)->left_hand, 1), &colours);

@@ -21,7 +21,7 @@ static vec3s thrown(vec3s from, vec3s velocity, float seconds)
     return space_raised(space_along(from, velocity, seconds), -GRAVITY / 2 * seconds * seconds);
 }
 
-static void draw_tumbling(sketch *frame, shape form, vec3s centre, float size, float turn,
+static void draw_tumbling(sketch *frame, shape_kind form, vec3s centre, float size, float turn,
                           colour tint, float glow)
 {
     sketch_solid(frame, form, glms_scale_uni(space_frame(centre, turn, 1.3F * turn), size), tint,
@@ -97,8 +97,8 @@ static void draw_fireball(sketch *frame, burst *shape)
         float size = shape->size * (0.38F - 0.17F * out) * swell(0.12F + 5 * age) * (1 - age * age);
         /* One that would swallow the camera gives way. */
         size = fminf(size, glms_vec3_distance(at, frame->view.position) - 0.8F);
-        colour tint = colour_mix(colour_mix(0xFFF7C9, 0xFFB52E, 6 * cooled), 0xF2541F,
-                                 5 * cooled - 0.8F);
+        colour tint =
+            colour_mix(colour_mix(0xFFF7C9, 0xFFB52E, 6 * cooled), 0xF2541F, 5 * cooled - 0.8F);
         float smoke = glm_clamp_zo(5 * cooled - 2);
         if (size > 0)
             draw_tumbling(frame, SHAPE_BALL, at, size, (float)i + age,
@@ -135,9 +135,11 @@ void burst_beam(sketch *frame, burst shape)
                      SPACE_UP, 0.8F - 0.15F * (float)i * shape.age,
                      ink_ring(shape.tint, left, 0.25F));
     for (uint32_t i = 0; i < 12; i++) {
-        vec3s at = space_along(shape.position, space_direction((float)i * FULL_TURN / 12, 0), 0.55F);
+        vec3s at =
+            space_along(shape.position, space_direction((float)i * FULL_TURN / 12, 0), 0.55F);
         at.z += dice_between(&shape.seed, 1, 3) * swell(shape.age);
-        sketch_streak(frame, space_raised(at, -left), at, 0.07F, ink_light(shape.tint, 1.5F * left));
+        sketch_streak(frame, space_raised(at, -left), at, 0.07F,
+                      ink_light(shape.tint, 1.5F * left));
     }
     sketch_flash(frame, space_raised(shape.position, 1), 4, shape.tint, 1.5F * left);
 }

@@ -129,8 +129,8 @@ static pose next_pose(const cast_member *member, const actor_view *actor, const 
     next.fallen = goal->fallen;
     next.spin = roll(last->spin, goal->travel, space_number(actor->radius));
     float speed = glms_vec3_norm(goal->travel);
-    next.stride =
-        fmodf(last->stride + FULL_TURN * speed * TICK_SECONDS / cast_stride_length(speed), FULL_TURN);
+    next.stride = fmodf(last->stride + FULL_TURN * speed * TICK_SECONDS / cast_stride_length(speed),
+                        FULL_TURN);
 
     /* A rise that no slope could explain is a stair, which the figure takes over a few ticks. */
     float was = space_number(member->actor.position.z);

@@ -186,9 +186,12 @@ static void draw_extraction(sketch *frame, const cast *actors, const device *sel
 typedef void device_fn(sketch *frame, const cast *actors, const device *self);
 
 static device_fn *const DRAWINGS[ENTITY_TYPE_COUNT] = {
-    [ENTITY_BLACK_HOLE] = draw_black_hole, [ENTITY_LAUNCH] = draw_launch_pad,
-    [ENTITY_EXTRACTION] = draw_extraction, [ENTITY_TELEPORT] = draw_teleporter,
-    [ENTITY_PUSH] = draw_push,             [ENTITY_HURT] = draw_hurt,
+    [ENTITY_BLACK_HOLE] = draw_black_hole,
+    [ENTITY_LAUNCH] = draw_launch_pad,
+    [ENTITY_EXTRACTION] = draw_extraction,
+    [ENTITY_TELEPORT] = draw_teleporter,
+    [ENTITY_PUSH] = draw_push,
+    [ENTITY_HURT] = draw_hurt,
     [ENTITY_LIFT] = draw_lift,
 };
 

@@ -15,9 +15,10 @@ enum {
 typedef struct effect {
     burst_fn *draw;
     burst shape;
-    double start;     /* in seconds */
-    float duration;   /* in seconds */
-    uint32_t shooter; /* a tracer's, which leaves the weapon in view if the camera is in their eyes */
+    double start;   /* in seconds */
+    float duration; /* in seconds */
+    uint32_t
+        shooter; /* a tracer's, which leaves the weapon in view if the camera is in their eyes */
 } effect;
 
 /* All zero has none. */

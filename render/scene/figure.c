@@ -53,7 +53,8 @@ static mat4s ground_frame(const actor_view *actor, const pose *stance, float sca
     float fallen = glm_pow2(stance->fallen);
     float twist = ((float)(actor->id % 5) - 2) * 0.25F;
     mat4s ground = space_frame(stance->position, stance->yaw + twist * fallen, 0);
-    ground = glms_translate(glms_scale_uni(ground, scale), space_point(0.7F * fallen, 0, 0.17F * fallen));
+    ground = glms_translate(glms_scale_uni(ground, scale),
+                            space_point(0.7F * fallen, 0, 0.17F * fallen));
     return glms_rotate_y(ground, -0.97F * GLM_PI_2f * fallen);
 }
 
@@ -117,7 +118,8 @@ static void draw_leg(sketch *frame, const skeleton *bones, const pose *stance, c
     foot.z += glm_lerp(lift * glms_vec3_norm(bones->travel), 0.2F + 0.1F * side, stance->airborne);
     mat4s ankle = glms_translate(bones->ground, foot);
 
-    vec3s points[3] = {space_within(bones->torso, 0, side * 0.1F, 0), {{0}}, glms_vec3(ankle.col[3])};
+    vec3s points[3] = {
+        space_within(bones->torso, 0, side * 0.1F, 0), {{0}}, glms_vec3(ankle.col[3])};
     vec3s pole = glms_mat4_mulv3(bones->ground, space_point(1, side * 0.3F, 0.2F), 0);
     points[1] = joint_between(points[0], points[2], LEG_BONE * bones->scale, pole);
     const colour *paints = worn->colours.paints;

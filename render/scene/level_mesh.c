@@ -64,7 +64,8 @@ static void add_face(level_mesh *mesh, const face_list *list, uint32_t index, co
     faces_polygon(list, side, &shape);
     level_vertex corners[POLYGON_MAX_CORNERS];
     for (uint32_t i = 0; i < shape.count; i++) {
-        flat before = polygon_edge(&shape, (i + shape.count - 1) % shape.count, side->surface.normal);
+        flat before =
+            polygon_edge(&shape, (i + shape.count - 1) % shape.count, side->surface.normal);
         flat after = polygon_edge(&shape, i, side->surface.normal);
         vec3s outwards = glms_vec3_add(before.normal, after.normal);
         corners[i] = make_vertex(mesh, side, index, look,
@@ -94,7 +95,8 @@ static bool add_faces(level_mesh *mesh, const lf_level *level, const face_list *
 {
     sorted_face *order = calloc(list->count + 1, sizeof *order);
     finish *looks = calloc(level->material_count + 1, sizeof *looks);
-    mesh->vertices = calloc(3 * (size_t)(list->corner_count - 2 * list->count) + 1, sizeof(level_vertex));
+    mesh->vertices =
+        calloc(3 * (size_t)(list->corner_count - 2 * list->count) + 1, sizeof(level_vertex));
     mesh->chunks = calloc(list->count + 1, sizeof(chunk));
     bool ready = order && looks && mesh->vertices && mesh->chunks;
     if (ready) {

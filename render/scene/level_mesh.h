@@ -7,11 +7,11 @@
 
 typedef struct level_vertex {
     vec3s position, normal;
-    float cell[2];      /* in the pattern's cells */
-    float luxel[2];     /* in the lightmap */
-    float lines[2];     /* half the widths of the pattern's lines, in cells */
-    float style[3];     /* the pattern's darkness, variety and stagger */
-    colour_bytes tint;  /* the extra byte is its glow */
+    float cell[2];     /* in the pattern's cells */
+    float luxel[2];    /* in the lightmap */
+    float lines[2];    /* half the widths of the pattern's lines, in cells */
+    float style[3];    /* the pattern's darkness, variety and stagger */
+    colour_bytes tint; /* the extra byte is its glow */
 } level_vertex;
 
 /* A run of vertices, three to a triangle, whose faces are near one another. */

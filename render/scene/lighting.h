@@ -18,9 +18,9 @@ typedef struct frame_block {
     vec4s eye;           /* w: the time, in seconds */
     vec4s sun_direction; /* w: the size of a shadow texel, in metres */
     vec4s sun, above, below;
-    vec4s fog;  /* w: the square of the visibility */
-    vec4s roof; /* a plane, positive on the side that is drawn */
-    vec4s flash_places[SKETCH_FLASHES];  /* w: 1 over the square of the reach */
+    vec4s fog;                          /* w: the square of the visibility */
+    vec4s roof;                         /* a plane, positive on the side that is drawn */
+    vec4s flash_places[SKETCH_FLASHES]; /* w: 1 over the square of the reach */
     vec4s flash_colours[SKETCH_FLASHES];
 } frame_block;
 

@@ -23,10 +23,10 @@ typedef struct luxel {
 /* One face's rectangle of the map. Its luxels lie on a grid along the face's `flat_axes`. */
 typedef struct chart {
     uint32_t face;
-    float spacing;    /* in metres */
-    vec2s start;      /* the first luxel, along the axes */
+    float spacing; /* in metres */
+    vec2s start;   /* the first luxel, along the axes */
     uint32_t columns, rows;
-    uint32_t x, y;    /* in the map */
+    uint32_t x, y; /* in the map */
 } chart;
 
 typedef struct lightmap {

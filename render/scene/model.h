@@ -19,7 +19,7 @@ typedef struct livery {
 } livery;
 
 typedef struct part {
-    shape form;
+    shape_kind form;
     paint coat;
     int16_t centre[3], size[3]; /* in millimetres */
     int16_t tilt;               /* in degrees: 90 points the shape's top forward */

@@ -96,7 +96,8 @@ void overlays_draw(const overlays *self, sketch *frame, const cast *actors)
         if (!member)
             continue;
         vec3s feet = space_raised(cast_pose(actors, member).position, LIFT);
-        colour tint = colour_mix(outfit_of(&member->actor).colours.paints[PAINT_MAIN], 0xFFFFFF, 0.2F);
+        colour tint =
+            colour_mix(outfit_of(&member->actor).colours.paints[PAINT_MAIN], 0xFFFFFF, 0.2F);
         if ((self->shown & OVERLAY_SIGHT) && idea->mind.sight_range > 0)
             draw_sight(frame, idea, feet, tint);
         if (self->shown & OVERLAY_PATHS)

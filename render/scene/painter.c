@@ -1,6 +1,5 @@
 #include "render/scene/painter.h"
 
-
 static const attribute SHAPE_LAYOUT[] = {{offsetof(shape_vertex, position), 3},
                                          {offsetof(shape_vertex, normal), 3}};
 
@@ -25,7 +24,8 @@ static const char SOLID_VERTEX[] =
     "flat out vec3 v_from_eye, v_shade, v_sun;\n"
     "void main() {\n"
     "    vec3 point = centre + axes * position;\n"
-    "    vec3 squares = vec3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], axes[2]));\n"
+    "    vec3 squares = vec3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], "
+    "axes[2]));\n"
     "    vec3 facing = normalize(axes * (normal / squares));\n"
     "    gl_Position = u_view * vec4(point, 1.0);\n"
     "    v_from_eye = point - u_eye.xyz;\n"
@@ -75,7 +75,7 @@ static void upload_shapes(painter *self)
     shape_vertex vertices[SHAPE_MAX_VERTICES];
     glBindBuffer(GL_ARRAY_BUFFER, self->shape_buffer);
     glBufferData(GL_ARRAY_BUFFER, SHAPE_COUNT * sizeof vertices, NULL, GL_STATIC_DRAW);
-    for (shape which = 0; which < SHAPE_COUNT; which++) {
+    for (shape_kind which = 0; which < SHAPE_COUNT; which++) {
         GLint first = self->shape_firsts[which];
         uint32_t count = shape_build(which, vertices);
         glBufferSubData(GL_ARRAY_BUFFER, first * (GLintptr)sizeof(shape_vertex),
@@ -96,8 +96,8 @@ bool painter_create(painter *self, bool fine, lf_error *error)
     upload_shapes(self);
     lighting_attributes(0, SHAPE_LAYOUT, COUNT_OF(SHAPE_LAYOUT), sizeof(shape_vertex), false);
     glBindBuffer(GL_ARRAY_BUFFER, self->solid_buffer);
-    lighting_attributes(COUNT_OF(SHAPE_LAYOUT), SOLID_LAYOUT, COUNT_OF(SOLID_LAYOUT),
-                        sizeof(solid), true);
+    lighting_attributes(COUNT_OF(SHAPE_LAYOUT), SOLID_LAYOUT, COUNT_OF(SOLID_LAYOUT), sizeof(solid),
+                        true);
     glBindVertexArray(self->sprite_array);
     glBindBuffer(GL_ARRAY_BUFFER, self->sprite_buffer);
     lighting_attributes(0, SPRITE_LAYOUT, COUNT_OF(SPRITE_LAYOUT), sizeof(sprite_vertex), false);
@@ -127,7 +127,7 @@ static uint32_t draw_solids(const painter *self, const sketch *frame, GLuint pro
     glBindVertexArray(self->solid_array);
     glBindBuffer(GL_ARRAY_BUFFER, self->solid_buffer);
     uint32_t calls = 0;
-    for (shape which = 0; which < SHAPE_COUNT; which++) {
+    for (shape_kind which = 0; which < SHAPE_COUNT; which++) {
         const solid_list *list = &frame->solids[which];
         uint32_t count = program == self->shadow_program ? list->casters : list->count;
         if (count == 0)

@@ -1,6 +1,5 @@
 #include "render/scene/palette.h"
 
-
 #include <string.h>
 
 static const pattern PLAIN = {1, 1, 0, 0, 0, 0, 0, 0};
@@ -46,31 +45,31 @@ static const struct keyword {
     const char *part;
     finish look;
 } KEYWORDS[] = {
-    {"*lava", {0xFF6A1F, &PLAIN, 1}},    {"*slime", {0x7FC23A, &PLAIN, 0.5F}},
-    {"*tele", {0x9A6BFF, &PLAIN, 1}},    {"*", {0x3E9CC4, &PLAIN, 0}},
-    {"light", {0xFFE9B8, &PLAIN, 1}},    {"lite", {0xFFE9B8, &PLAIN, 1}},
-    {"_lit", {0xFFE9B8, &PLAIN, 1}},     {"lamp", {0xFFE9B8, &PLAIN, 1}},
-    {"black", {0x2B303B, &PLAIN, 0}},    {"white", {0xEDE8DC, NULL, 0}},
-    {"yellow", {0xE3BA55, NULL, 0}},     {"_red", {0xC9604F, NULL, 0}},
-    {"blue", {0x5F8CC0, NULL, 0}},       {"green", {0x6FA072, NULL, 0}},
-    {"orange", {0xE8873E, NULL, 0}},     {"grey", {0xB4B8BD, NULL, 0}},
-    {"gray", {0xB4B8BD, NULL, 0}},       {"brn", {0x94786A, NULL, 0}},
-    {"brown", {0x94786A, NULL, 0}},      {"tan", {0xD6BE98, NULL, 0}},
-    {"grat", {0x7C8796, &GRATE, 0}},     {"{", {0x7C8796, &GRATE, 0}},
-    {"trim", {0x5E6E82, &JOINTS, 0}},    {"frame", {0x5E6E82, &JOINTS, 0}},
-    {"wood", {0xB0845A, &PLANKS, 0}},    {"crate", {0xC79A5E, &PLANKS, 0}},
-    {"dbrick", {0x94868A, &BRICKS, 0}},  {"bri", {0xC29478, &BRICKS, 0}},
-    {"brk", {0xBBA892, &BLOCKS, 0}},     {"rock", {0x9A9088, &CRAGS, 0}},
-    {"crack", {0xA59B8C, &CRAGS, 0}},    {"stone", {0xB0AAA0, &BLOCKS, 0}},
-    {"city", {0xBB9C80, &BLOCKS, 0}},    {"wiz", {0x96A088, &BLOCKS, 0}},
-    {"grass", {0x82A860, &TURF, 0}},     {"ground", {0x94A06A, &TURF, 0}},
-    {"dirt", {0xA58A68, &TURF, 0}},      {"sand", {0xD9C595, &TURF, 0}},
-    {"rust", {0xAA6E50, &PLATES, 0}},    {"cop", {0x6FA596, &PLATES, 0}},
-    {"pipe", {0x5E9694, &RIBS, 0}},      {"tech", {0x7E93A8, &PLATES, 0}},
-    {"comp", {0x56708C, &PLATES, 0}},    {"plat", {0xD9A648, &PLATES, 0}},
-    {"door", {0xC27A4A, &RIBS, 0}},      {"met", {0x8490A0, &PLATES, 0}},
-    {"conc", {0xC2BEB4, &PANELS, 0}},    {"flo", {0, &SMALL_TILES, 0}},
-    {"tile", {0, &SMALL_TILES, 0}},      {"flat", {0, &TILES, 0}},
+    {"*lava", {0xFF6A1F, &PLAIN, 1}},   {"*slime", {0x7FC23A, &PLAIN, 0.5F}},
+    {"*tele", {0x9A6BFF, &PLAIN, 1}},   {"*", {0x3E9CC4, &PLAIN, 0}},
+    {"light", {0xFFE9B8, &PLAIN, 1}},   {"lite", {0xFFE9B8, &PLAIN, 1}},
+    {"_lit", {0xFFE9B8, &PLAIN, 1}},    {"lamp", {0xFFE9B8, &PLAIN, 1}},
+    {"black", {0x2B303B, &PLAIN, 0}},   {"white", {0xEDE8DC, NULL, 0}},
+    {"yellow", {0xE3BA55, NULL, 0}},    {"_red", {0xC9604F, NULL, 0}},
+    {"blue", {0x5F8CC0, NULL, 0}},      {"green", {0x6FA072, NULL, 0}},
+    {"orange", {0xE8873E, NULL, 0}},    {"grey", {0xB4B8BD, NULL, 0}},
+    {"gray", {0xB4B8BD, NULL, 0}},      {"brn", {0x94786A, NULL, 0}},
+    {"brown", {0x94786A, NULL, 0}},     {"tan", {0xD6BE98, NULL, 0}},
+    {"grat", {0x7C8796, &GRATE, 0}},    {"{", {0x7C8796, &GRATE, 0}},
+    {"trim", {0x5E6E82, &JOINTS, 0}},   {"frame", {0x5E6E82, &JOINTS, 0}},
+    {"wood", {0xB0845A, &PLANKS, 0}},   {"crate", {0xC79A5E, &PLANKS, 0}},
+    {"dbrick", {0x94868A, &BRICKS, 0}}, {"bri", {0xC29478, &BRICKS, 0}},
+    {"brk", {0xBBA892, &BLOCKS, 0}},    {"rock", {0x9A9088, &CRAGS, 0}},
+    {"crack", {0xA59B8C, &CRAGS, 0}},   {"stone", {0xB0AAA0, &BLOCKS, 0}},
+    {"city", {0xBB9C80, &BLOCKS, 0}},   {"wiz", {0x96A088, &BLOCKS, 0}},
+    {"grass", {0x82A860, &TURF, 0}},    {"ground", {0x94A06A, &TURF, 0}},
+    {"dirt", {0xA58A68, &TURF, 0}},     {"sand", {0xD9C595, &TURF, 0}},
+    {"rust", {0xAA6E50, &PLATES, 0}},   {"cop", {0x6FA596, &PLATES, 0}},
+    {"pipe", {0x5E9694, &RIBS, 0}},     {"tech", {0x7E93A8, &PLATES, 0}},
+    {"comp", {0x56708C, &PLATES, 0}},   {"plat", {0xD9A648, &PLATES, 0}},
+    {"door", {0xC27A4A, &RIBS, 0}},     {"met", {0x8490A0, &PLATES, 0}},
+    {"conc", {0xC2BEB4, &PANELS, 0}},   {"flo", {0, &SMALL_TILES, 0}},
+    {"tile", {0, &SMALL_TILES, 0}},     {"flat", {0, &TILES, 0}},
     {"wall", {0, &PANELS, 0}},
 };
 

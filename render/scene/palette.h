@@ -6,12 +6,12 @@
 
 /* A grid of cells with lines between them. Its values make tiles, bricks, planks or stripes. */
 typedef struct pattern {
-    float width, height;        /* of a cell, in metres */
-    float upright, level;       /* the widths of the two sets of lines, in metres */
-    float darkness;             /* of the lines, from 0 to 1 */
-    float variety;              /* how much the cells differ in brightness */
-    float stagger;              /* each row's shift, in cells */
-    float slant;                /* of the upright lines: 1 is 45 degrees */
+    float width, height;  /* of a cell, in metres */
+    float upright, level; /* the widths of the two sets of lines, in metres */
+    float darkness;       /* of the lines, from 0 to 1 */
+    float variety;        /* how much the cells differ in brightness */
+    float stagger;        /* each row's shift, in cells */
+    float slant;          /* of the upright lines: 1 is 45 degrees */
 } pattern;
 
 typedef struct finish {

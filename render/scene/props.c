@@ -120,7 +120,8 @@ void props_draw_projectile(sketch *frame, const cast *actors, const projectile_v
     } else if (shot->weapon == LF_WEAPON_LAUNCHER) {
         sketch_solid(frame, SHAPE_BALL, glms_scale(place, space_point(0.18F, 0.18F, 0.24F)),
                      0x353D4F, 0);
-        sketch_solid(frame, SHAPE_ROD, glms_scale(place, space_point(0.2F, 0.2F, 0.06F)), accent, 1);
+        sketch_solid(frame, SHAPE_ROD, glms_scale(place, space_point(0.2F, 0.2F, 0.06F)), accent,
+                     1);
         sketch_streak(frame, tail, centre, 0.24F, ink_paint(0xF2ECE0, 0.7F));
         sketch_spot(frame, centre, 0.45F, ink_glow(accent, 1 - sketch_phase(frame, 6, 0)));
     } else {

@@ -50,7 +50,8 @@ void rig_cut(rig *mount)
 
 void rig_fly(rig *mount, float forward, float right, float up)
 {
-    vec3s ahead = space_within(space_frame(mount->position, mount->yaw, mount->pitch), forward, -right, 0);
+    vec3s ahead =
+        space_within(space_frame(mount->position, mount->yaw, mount->pitch), forward, -right, 0);
     mount->position = space_vector(space_fixed(space_raised(ahead, up)));
 }
 
@@ -85,8 +86,8 @@ static vec3s shoulder_direction(float yaw)
 static vec3s eye_position(const cast *actors, const cast_member *member, const pose *stance)
 {
     vec3s shown = space_raised(stance->position, stance->eye_height);
-    vec3s safe = space_raised(space_vector(member->actor.position),
-                              space_number(member->actor.height) / 2);
+    vec3s safe =
+        space_raised(space_vector(member->actor.position), space_number(member->actor.height) / 2);
     vec3s way = glms_vec3_sub(shown, safe);
     vec3s direction = glms_vec3_normalize(way);
     return space_along(safe, direction,
@@ -110,7 +111,8 @@ static void follow_third(rig *mount, const cast *actors, const pose *stance, cam
 
     /* A watcher's crosshair is put on what the subject aims at, as the player's own was. */
     if (!mount->steered) {
-        vec3s aim = space_along(eye, space_direction(view->yaw, view->pitch), 1 / stance->aim_nearness);
+        vec3s aim =
+            space_along(eye, space_direction(view->yaw, view->pitch), 1 / stance->aim_nearness);
         look_along(view, glms_vec3_sub(aim, pivot));
         view->pitch = glm_lerp(view->pitch, -0.6F, stance->fallen);
     }
@@ -247,7 +249,8 @@ camera rig_update(rig *mount, const cast *actors, int width, int height, float s
         mount->pitch = view.pitch;
     }
     if (mount->mode != RIG_OVERHEAD)
-        shake(&view, mount->shake * shake_strength(actors, member, view.position), cast_now(actors));
+        shake(&view, mount->shake * shake_strength(actors, member, view.position),
+              cast_now(actors));
 
     mount->position = view.position;
     mount->subject = view.subject;

@@ -237,7 +237,8 @@ uint32_t scene_pick(const scene *stage, const camera *view, vec2s screen)
         vec3s middle = space_raised(stance.position, half_height * (1 - 0.75F * stance.fallen));
         vec2s at;
         if ((view->inside_subject && member->actor.id == view->subject) ||
-            (view->cuts_roof && stance.position.z > view->roof) || !camera_project(view, middle, &at))
+            (view->cuts_roof && stance.position.z > view->roof) ||
+            !camera_project(view, middle, &at))
             continue;
         float radius =
             half_height * camera_focal_length(view) / glms_vec3_distance(middle, view->position);

@@ -43,7 +43,8 @@ bool shadow_aim(shadow *self, bounds level, vec3s sun_direction, vec3s focus, fl
         /* It moves in strides of whole texels: seldom, and without making edges crawl. */
         float stride = reach / 4;
         centre = glms_mat4_mulv3(turn, focus, 1);
-        centre = space_point(roundf(centre.x / stride) * stride, roundf(centre.y / stride) * stride, 0);
+        centre =
+            space_point(roundf(centre.x / stride) * stride, roundf(centre.y / stride) * stride, 0);
     }
     float half = fminf(whole, reach);
     mat4s lens = glms_ortho(centre.x - half, centre.x + half, centre.y - half, centre.y + half,

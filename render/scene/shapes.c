@@ -9,9 +9,10 @@ enum {
 
 typedef struct profile {
     uint32_t sides;
-    shape simpler;
+    shape_kind simpler;
     uint32_t ring_count;
-    float rings[MAX_RINGS][2]; /* height and width, each from the bottom's middle round to the top's */
+    float rings[MAX_RINGS]
+               [2]; /* height and width, each from the bottom's middle round to the top's */
 } profile;
 
 // clang-format off
@@ -60,7 +61,7 @@ static uint32_t write_triangle(shape_vertex *vertices, vec3s a, vec3s b, vec3s c
     return 3;
 }
 
-uint32_t shape_build(shape which, shape_vertex vertices[SHAPE_MAX_VERTICES])
+uint32_t shape_build(shape_kind which, shape_vertex vertices[SHAPE_MAX_VERTICES])
 {
     const profile *cut = &PROFILES[which];
     uint32_t count = 0;
@@ -68,14 +69,15 @@ uint32_t shape_build(shape which, shape_vertex vertices[SHAPE_MAX_VERTICES])
         for (uint32_t side = 0; side < cut->sides; side++) {
             vec3s low = lathe_point(cut, ring - 1, side);
             vec3s high = lathe_point(cut, ring, side + 1);
-            count += write_triangle(vertices + count, low, lathe_point(cut, ring - 1, side + 1), high);
+            count +=
+                write_triangle(vertices + count, low, lathe_point(cut, ring - 1, side + 1), high);
             count += write_triangle(vertices + count, low, high, lathe_point(cut, ring, side));
         }
     }
     return count;
 }
 
-shape shape_simpler(shape which)
+shape_kind shape_simpler(shape_kind which)
 {
     return PROFILES[which].simpler;
 }

@@ -5,7 +5,7 @@
 
 #include "render/scene/space.h"
 
-typedef enum shape {
+typedef enum shape_kind {
     SHAPE_BOX,
     SHAPE_BLOCK, /* a box with bevelled edges */
     SHAPE_TAPER, /* a block that narrows downwards */
@@ -17,7 +17,7 @@ typedef enum shape {
     SHAPE_GEM,
     SHAPE_RING,
     SHAPE_COUNT
-} shape;
+} shape_kind;
 
 enum {
     SHAPE_MAX_VERTICES = 768
@@ -28,9 +28,9 @@ typedef struct shape_vertex {
 } shape_vertex;
 
 /* Writes its triangles, and returns the number of vertices. */
-uint32_t shape_build(shape which, shape_vertex vertices[SHAPE_MAX_VERTICES]);
+uint32_t shape_build(shape_kind which, shape_vertex vertices[SHAPE_MAX_VERTICES]);
 
 /* One with fewer triangles that passes for it at a distance. */
-shape shape_simpler(shape which);
+shape_kind shape_simpler(shape_kind which);
 
 #endif

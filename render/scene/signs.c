@@ -56,7 +56,8 @@ static void draw_badge(sketch *frame, const badge *sign, vec3s head, float age)
 static void draw_gaze(sketch *frame, const pose *stance, colour tint)
 {
     const uint32_t blades = 8;
-    mat4s eyes = space_frame(space_raised(stance->position, stance->eye_height), stance->yaw, -0.1F);
+    mat4s eyes =
+        space_frame(space_raised(stance->position, stance->eye_height), stance->yaw, -0.1F);
     vec3s corners[3] = {space_within(eyes, 0.15F, 0, 0), {{0}}, space_within(eyes, 3, 1.1F, 0)};
     for (uint32_t i = 1; i <= blades; i++) {
         float angle = (float)i * FULL_TURN / (float)blades;

@@ -60,7 +60,7 @@ float sketch_line_unit(const sketch *frame, vec3s point)
     return pixel_at(frame, point) * (float)frame->view.height / 720;
 }
 
-void sketch_solid(sketch *frame, shape which, mat4s place, colour tint, float glow)
+void sketch_solid(sketch *frame, shape_kind which, mat4s place, colour tint, float glow)
 {
     solid added = {{glms_vec3(place.col[0]), glms_vec3(place.col[1]), glms_vec3(place.col[2])},
                    glms_vec3(place.col[3]),
@@ -78,11 +78,11 @@ void sketch_solid(sketch *frame, shape which, mat4s place, colour tint, float gl
         list->items[list->count++] = added;
 }
 
-void sketch_strut(sketch *frame, shape which, vec3s from, vec3s to, float width, colour tint)
+void sketch_strut(sketch *frame, shape_kind which, vec3s from, vec3s to, float width, colour tint)
 {
     vec3s run = glms_vec3_sub(to, from);
-    mat4s place = space_frame(glms_vec3_center(from, to), space_yaw_of(run),
-                              space_pitch_of(run) - GLM_PI_2f);
+    mat4s place =
+        space_frame(glms_vec3_center(from, to), space_yaw_of(run), space_pitch_of(run) - GLM_PI_2f);
     sketch_solid(frame, which, glms_scale(place, space_point(width, width, glms_vec3_norm(run))),
                  tint, 0);
 }
@@ -135,8 +135,8 @@ void sketch_decal(sketch *frame, vec3s centre, vec3s normal, float radius, ink p
     add_square(frame, centre, across, glms_vec3_cross(normal, across), pen);
 }
 
-static void add_band(sketch *frame, const vec3s ends[2], float width, float pixels, float tail_share,
-                     ink pen)
+static void add_band(sketch *frame, const vec3s ends[2], float width, float pixels,
+                     float tail_share, ink pen)
 {
     vec3s run = glms_vec3_sub(ends[1], ends[0]);
     vec3s side = glms_vec3_cross(run, glms_vec3_sub(ends[0], frame->view.position));

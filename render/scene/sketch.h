@@ -40,7 +40,7 @@ typedef struct sketch {
     camera_axes axes;
     float focal_length;
     vec4s frustum[6];
-    double now;   /* in seconds */
+    double now; /* in seconds */
     bool fine;
 
     solid_list solids[SHAPE_COUNT];
@@ -103,10 +103,10 @@ static inline float sketch_phase(const sketch *frame, float rate, float offset)
 }
 
 /* A shape, with its unit cube put in the world by `place`. */
-void sketch_solid(sketch *frame, shape which, mat4s place, colour tint, float glow);
+void sketch_solid(sketch *frame, shape_kind which, mat4s place, colour tint, float glow);
 
 /* A shape `width` thick, whose top is at `to`. */
-void sketch_strut(sketch *frame, shape which, vec3s from, vec3s to, float width, colour tint);
+void sketch_strut(sketch *frame, shape_kind which, vec3s from, vec3s to, float width, colour tint);
 
 /* A round sprite that faces the camera, and one that lies on a surface. */
 void sketch_spot(sketch *frame, vec3s centre, float radius, ink pen);

@@ -70,8 +70,8 @@ static void add_triangle(painting *art, sky_vertex a, sky_vertex b, sky_vertex c
 
 static void paint_dome(painting *art)
 {
-    static const float PITCHES[] = {-GLM_PI_2f, -0.73F, -0.3F, 0,    0.07F, 0.15F,    0.25F,
-                                    0.38F,      0.55F,  0.75F, 0.95F, 1.2F, GLM_PI_2f};
+    static const float PITCHES[] = {-GLM_PI_2f, -0.73F, -0.3F, 0,     0.07F, 0.15F,    0.25F,
+                                    0.38F,      0.55F,  0.75F, 0.95F, 1.2F,  GLM_PI_2f};
     for (uint32_t ring = 1; ring < COUNT_OF(PITCHES); ring++) {
         for (uint32_t i = 0; i < SEGMENTS; i++) {
             float left = (float)i * FULL_TURN / SEGMENTS;

@@ -32,7 +32,8 @@ void sound_take_world(sound *audio, const lf_world *world);
 /* Plays an event's sound now. Give each event once. */
 void sound_take_event(sound *audio, const lf_event *event);
 
-/* Stops the match's sounds: on a pause, a seek or leaving. The next world starts them again. */
+/* Stops the match's sounds: on a pause or a seek, and before its setup is destroyed. The next world
+ * starts them again. */
 void sound_silence(sound *audio);
 
 void sound_play_cue(sound *audio, sound_cue cue);
