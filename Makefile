@@ -43,7 +43,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
             -Wmissing-prototypes -Wvla -Wformat=2 -Wundef -Wcast-qual \
             $(if $(filter 1,$(WERROR)),-Werror)
 INCLUDES := -I. $(DEFINES) \
-            $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
+            $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(PACKAGES) 2>/dev/null))
 LIBS := $(LIBRARY_LIBS) $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -lm
 # One set of objects serves the program and both libraries.
 CODE_FLAGS := -fPIC -fvisibility=hidden -fno-semantic-interposition \
