@@ -104,8 +104,9 @@ static bool read_name(settings *chosen, const rules_line *line, char *whole, lf_
     if (*after == '"' && closing > after) {
         *closing = '\0';
         name = after + 1;
-    } else if (*name != '\0' && *after == *name && strlen(after) >= strlen(name)) {
-        after[strlen(name)] = '\0';
+    } else if (*name != '\0' && *after == *name) {
+        /* Splitting turned quotes into spaces, and kept the length. */
+        after[strnlen(after, strlen(name))] = '\0';
         name = after;
     }
     if (*name == '\0')
