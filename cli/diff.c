@@ -31,55 +31,58 @@ static void print_headline(const comparison *job)
     else if (found->cause == CAUSE_SETUP)
         print_line("The setups differ.");
     else if (found->cause == CAUSE_INPUTS)
-        print_line("The inputs first differ at tick %" PRIu32 ".", found->tick);
+        print_line("The inputs first differ at tick %" PRIu32 " (%s).", found->tick,
+                   clock_of(found->tick).text);
     else if (found->suspect_from < found->tick)
-        print_line("The state differs at tick %" PRIu32 ", and may from tick %" PRIu32
+        print_line("The state differs at tick %" PRIu32 " (%s), and may from tick %" PRIu32
                    ", as there is one checksum a second.",
-                   found->tick, found->suspect_from);
+                   found->tick, clock_of(found->tick).text, found->suspect_from);
     else
-        print_line("The state first differs at tick %" PRIu32 "; setup and inputs agree.",
-                   found->tick);
+        print_line("The state first differs at tick %" PRIu32
+                   " (%s), from the same setup and inputs.",
+                   found->tick, clock_of(found->tick).text);
 }
 
 static void print_system(const comparison *job)
 {
     const finding *found = &job->report.found;
     if (job->builds && found->system[0] != '\0')
-        print_line("System: %s, the first after which the builds differ", found->system);
+        print_line("System:      %s, the first after which the builds differ", found->system);
     else if (job->builds)
-        print_line("System: none that both builds have");
+        print_line("System:      none that both builds have");
     else if (found->system[0] != '\0')
-        print_line("System: %s, the last to change %s in that tick", found->system,
+        print_line("System:      %s, the last to change %s in that tick", found->system,
                    found->fields.items[0].path);
     else if (found->fields.count > 0)
-        print_line("System: none changes %s in that tick", found->fields.items[0].path);
+        print_line("System:      none changes %s in that tick", found->fields.items[0].path);
 }
 
-static void print_stances(const comparison *job)
+static void print_stance(const char *name, const diff_stance *stance, const char *standard)
 {
-    const char *standard = job->builds ? "the recording" : "a fresh simulation";
-    for (size_t i = 0; i < job->count; i++) {
-        const diff_stance *stance = &job->report.stances[i];
-        if (stance->fresh != FRESH_UNKNOWN)
-            print_line("%s %s %s.", job->names[i],
-                       stance->fresh == FRESH_AGREES ? "agrees with" : "differs from", standard);
-        if (stance->evidence != NULL)
-            print_line("  It holds evidence of a %s, from build %s.",
-                       marks_evidence_name(stance->evidence->reason), stance->evidence->build);
-    }
-    for (size_t i = 0; i < job->count; i++)
-        if (job->report.stances[i].odd)
-            print_line("Odd one out: %s", job->names[i]);
+    if (stance->fresh != FRESH_UNKNOWN)
+        print_line("%s %s %s.", name,
+                   stance->fresh == FRESH_AGREES ? "agrees with" : "differs from", standard);
+    if (stance->evidence != NULL)
+        print_line("  It holds evidence of a %s, from build %s.",
+                   marks_evidence_name(stance->evidence->reason), stance->evidence->build);
 }
 
 static void print_comparison(const comparison *job)
 {
     const diff_report *report = &job->report;
+    bool in_state = report->found.cause == CAUSE_STATE;
     print_headline(job);
-    if (report->found.cause == CAUSE_STATE)
+    for (size_t i = 0; i < job->count; i++)
+        if (report->stances[i].odd)
+            print_line("Odd one out: %s", job->names[i]);
+    if (in_state)
         print_system(job);
     finding_print_details(&report->found, job->names[report->a], job->names[report->b]);
-    print_stances(job);
+    if (in_state)
+        print_blank_line();
+    for (size_t i = 0; i < job->count; i++)
+        print_stance(job->names[i], &report->stances[i],
+                     job->builds ? "the recording" : "a fresh simulation");
 }
 
 static json_t *stance_json(const char *name, const diff_stance *stance)

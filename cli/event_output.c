@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/replay_file.h"
 #include "sim/invariant.h"
 
 #define MOST_KEYS 6
-#define TEXT_FLAGS (JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(15))
 
 /* Gives a key's value, or NULL if this event lacks the key. */
 typedef json_t *member_fn(const lf_event *event);
@@ -136,20 +136,37 @@ json_t *event_json(const lf_event *event)
     return whole;
 }
 
-void event_print(const char *indent, const lf_event *event)
+/* People want no more than two decimals, nor trailing zeros. */
+static void write_number(byte_writer *line, double value)
 {
-    char line[MOST_KEYS * 2 * LF_FIELD_TEXT_SIZE] = "";
-    json_t *members = members_json(event);
-    for (void *at = json_object_iter(members); at != NULL;
-         at = json_object_iter_next(members, at)) {
-        const json_t *value = json_object_iter_value(at);
-        char text[LF_FIELD_TEXT_SIZE] = "";
-        if (!json_is_string(value))
-            (void)json_dumpb(value, text, sizeof text - 1, TEXT_FLAGS);
-        size_t used = strlen(line);
-        (void)snprintf(line + used, sizeof line - used, " %s=%s", json_object_iter_key(at),
-                       json_is_string(value) ? json_string_value(value) : text);
+    char text[LF_FIELD_TEXT_SIZE];
+    double hundredths = (double)(int64_t)(value * 100 + (value < 0 ? -0.5 : 0.5));
+    write_bytes(line, text, (size_t)snprintf(text, sizeof text, "%.12g", hundredths / 100));
+}
+
+static void write_member(byte_writer *line, const char *key, const json_t *value)
+{
+    write_u8(line, ' ');
+    write_bytes(line, key, strlen(key));
+    write_u8(line, '=');
+    if (json_is_string(value))
+        write_bytes(line, json_string_value(value), json_string_length(value));
+    else if (json_is_number(value))
+        write_number(line, json_number_value(value));
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        write_bytes(line, ",", i > 0);
+        write_number(line, json_number_value(json_array_get(value, i)));
     }
+}
+
+void event_print(const lf_event *event)
+{
+    char text[MOST_KEYS * LF_FIELD_TEXT_SIZE];
+    byte_writer line = writer_over(text, sizeof text);
+    json_t *members = members_json(event);
+    for (void *at = json_object_iter(members); at != NULL; at = json_object_iter_next(members, at))
+        write_member(&line, json_object_iter_key(at), json_object_iter_value(at));
     json_decref(members);
-    print_line("%s%" PRIu32 " %s%s", indent, event->tick, lf_event_name(event->type), line);
+    print_line("%7" PRIu32 " %8s  %-9s%.*s", event->tick, clock_of(event->tick).text,
+               lf_event_name(event->type), (int)line.size, text);
 }

@@ -6,7 +6,7 @@
 
 json_t *event_json(const lf_event *event);
 
-/* Prints `indent`, then "TICK TYPE KEY=VALUE...". */
-void event_print(const char *indent, const lf_event *event);
+/* Prints "TICK TIME TYPE KEY=VALUE...", with numbers rounded for people. */
+void event_print(const lf_event *event);
 
 #endif

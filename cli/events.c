@@ -7,7 +7,7 @@ static void print_events(const lf_world *world, bool json)
         if (json)
             print_json(event_json(lf_world_event(world, i)));
         else
-            event_print("", lf_world_event(world, i));
+            event_print(lf_world_event(world, i));
     }
 }
 
@@ -44,7 +44,8 @@ const command events_command = {
     .summary = "Print a replay's timeline",
     .description =
         "Simulates a replay and prints what happens, one event a line: spawns, shots, damage, "
-        "kills, waves and the rest. With --json each line is an object. Numbers are in metres, "
+        "kills, waves and the rest. With --json each line is an object, and nothing is rounded. "
+        "Numbers are in metres, "
         "seconds and degrees, and actors go by their IDs.",
     .options = {range_options, json_options},
     .examples = {"lockfire events match.lfr --from 300 --to 600",

@@ -20,6 +20,11 @@ static int widen(int width, const char *text)
     return length > width ? length : width;
 }
 
+void print_blank_line(void)
+{
+    print_line("%s", "");
+}
+
 void changes_print(const field_changes *changes, const char *a, const char *b)
 {
     size_t rows = changes->count < MOST_ROWS ? changes->count : MOST_ROWS;
@@ -79,16 +84,18 @@ json_t *changes_json(const field_changes *changes)
 void finding_print_details(const finding *found, const char *a, const char *b)
 {
     if (found->kind != NULL)
-        print_line("Entity: actor %" PRIu32 ", a %s", found->actor, found->kind);
+        print_line("Entity:      actor %" PRIu32 ", a %s", found->actor, found->kind);
+    if (found->why_no_fields.message[0] != '\0')
+        print_line("Fields:      unknown; %s", found->why_no_fields.message);
     if (found->fields.count > 0)
-        print_line("Fields:");
-    else if (found->why_no_fields.message[0] != '\0')
-        print_line("Fields: unknown; %s", found->why_no_fields.message);
+        print_blank_line();
     changes_print(&found->fields, a, b);
-    if (found->cause == CAUSE_STATE)
-        print_line("Events just before:%s", found->event_count == 0 ? " none for a second" : "");
+    if (found->cause != CAUSE_STATE)
+        return;
+    print_blank_line();
+    print_line("Events just before:%s", found->event_count == 0 ? " none for a second" : "");
     for (uint32_t i = 0; i < found->event_count; i++)
-        event_print("  ", &found->events[i]);
+        event_print(&found->events[i]);
 }
 
 static json_t *text_or_null(const char *text)

@@ -5,6 +5,8 @@
 #include "cli/json.h"
 #include "replay/finding.h"
 
+void print_blank_line(void);
+
 /* A table under the two sides' headings. A long one is cut off, and says so. */
 void changes_print(const field_changes *changes, const char *a, const char *b);
 

@@ -75,14 +75,13 @@ static void print_setup(const lf_replay *replay)
 
 static void print_length(const summary *facts)
 {
-    uint32_t seconds = facts->ticks_held / LF_TICK_RATE;
     if (facts->ticks_held == 0) {
         print_line("Length:    no ticks");
         return;
     }
-    print_line(
-        "Length:    %" PRIu32 " ticks (%" PRIu32 ":%02" PRIu32 "), from %" PRIu32 " to %" PRIu32,
-        facts->ticks_held, seconds / 60, seconds % 60, facts->first_tick, facts->end_tick - 1);
+    print_line("Length:    %" PRIu32 " tick%s (%s), from %" PRIu32 " to %" PRIu32,
+               facts->ticks_held, facts->ticks_held == 1 ? "" : "s",
+               clock_of(facts->ticks_held).text, facts->first_tick, facts->end_tick - 1);
     print_line("Checksums: each %s; the last is %016" PRIx64, checksums_name(facts->replay),
                facts->checksum);
 }

@@ -1,6 +1,7 @@
 #include "cli/replay_file.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "cli/interrupt.h"
@@ -75,6 +76,15 @@ bool range_for_listing(const arguments *given, const lf_replay *replay, tick_ran
     if (!range_check(replay, *range, &miss) && miss.code == LF_ERROR_RANGE)
         print_warning("%s", miss.message);
     return true;
+}
+
+clock_text clock_of(uint32_t ticks)
+{
+    clock_text shown;
+    uint32_t seconds = ticks / LF_TICK_RATE;
+    (void)snprintf(shown.text, sizeof shown.text, "%" PRIu32 ":%02" PRIu32 ".%02" PRIu32,
+                   seconds / 60, seconds % 60, ticks % LF_TICK_RATE * 100 / LF_TICK_RATE);
+    return shown;
 }
 
 static bool show_progress(void *label, uint32_t done, uint32_t total)

@@ -21,10 +21,15 @@ bool range_given(const arguments *given, tick_range *range, lf_error *error);
 /* Fails, saying what the replay holds, unless it has a tick in the range. */
 bool range_check(const lf_replay *replay, tick_range range, lf_error *error);
 
-/* `range_given`, with a warning if the range misses the replay, so that an empty list is explained.
- */
+/* `range_given`, with a warning if the range misses the replay, which explains an empty list. */
 bool range_for_listing(const arguments *given, const lf_replay *replay, tick_range *range,
                        lf_error *error);
+
+/* A number of ticks as a clock shows it, such as "2:05.50". Use it in place: `clock_of(t).text`. */
+typedef struct clock_text {
+    char text[24];
+} clock_text;
+clock_text clock_of(uint32_t ticks);
 
 /* Shows progress on a terminal, and stops the job once `interrupted`. */
 progress progress_named(const char *label);
@@ -33,8 +38,7 @@ progress progress_named(const char *label);
  * exit status for them. */
 int replay_status(const lf_replay *replay, const divergence *diverged);
 
-/* For a command that shows a simulation without judging it: warns if it is not what was recorded.
- */
+/* For a command that shows a simulation without judging it: warns if the recording differs. */
 void warn_of_divergence(const runner *run);
 
 #endif

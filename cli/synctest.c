@@ -16,9 +16,9 @@ static void print_finding(const char *path, const finding *found)
                ": the step depends on something that is not saved",
                path, found->tick);
     if (found->system[0] != '\0')
-        print_line("System: %s, the first after which they differ", found->system);
+        print_line("System:      %s, the first after which they differ", found->system);
     else
-        print_line("System: none; they differ as soon as the snapshot is loaded");
+        print_line("System:      none; they differ as soon as the snapshot is loaded");
     finding_print_details(found, "kept", "restored");
 }
 

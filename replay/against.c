@@ -89,8 +89,7 @@ static bool find_tick(inquiry *job, lf_error *error)
                 child_start(&other, job->command, arguments, error);
     if (fine) {
         fine = compare_ticks(job, &run, &other, error);
-        /* If it fell silent, its own complaint says more. If we stopped listening, it may object.
-         */
+        /* If it fell silent, its complaint says more. If we stopped listening, it may object. */
         bool silent = !fine && feof(other.output);
         (void)child_finish(&other, silent ? error : NULL);
     }

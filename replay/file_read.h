@@ -1,5 +1,4 @@
-/* Reads users' files, which may be pipes. The path "-" is standard input. Messages name the path.
- */
+/* Reads users' files, which may be pipes; "-" is standard input. Messages name the path. */
 #ifndef LOCKFIRE_REPLAY_FILE_READ_H
 #define LOCKFIRE_REPLAY_FILE_READ_H
 
