@@ -1,0 +1,184 @@
+#include "sim/physics/movement.h"
+
+#include "sim/combat/damage.h"
+#include "sim/physics/crates.h"
+#include "sim/physics/triggers.h"
+#include "sim/world/actors.h"
+
+/* A resting body checks this often, in ticks, that it still has ground under it. */
+#define REST_CHECK 16
+/* Past this on any axis, a body has left the level for good. */
+#define ESCAPE_DISTANCE (POSITION_LIMIT - FIX(400))
+
+/* The rules as each tick needs them. */
+typedef struct tick_rates {
+    const nav_area *areas;
+    fix16_t acceleration, friction, roll, drag, slide;
+    int32_t turn;
+    fix16_t floor_normal_z;
+} tick_rates;
+
+static tick_rates rates_of(const lf_world *world)
+{
+    const lf_rules *rules = world->rules;
+    return (tick_rates){
+        .areas = nav_areas(world->setup->nav),
+        .acceleration = per_tick(rules->character.acceleration),
+        .friction = per_tick(rules->character.friction),
+        .roll = per_tick(rules->tracker.acceleration),
+        .drag = per_tick(rules->tracker.drag),
+        .slide = per_tick(rules->crate.friction),
+        .turn = per_tick(rules->ai.turn_rate),
+        /* The slack keeps a slope of exactly the limit walkable. */
+        .floor_normal_z = angle_cos(rules->character.max_slope) - FIX_ONE / 1024,
+    };
+}
+
+bool movement_outside(const lf_world *world, lf_vec3 position)
+{
+    fix16_t floor = geometry_bounds(world->setup->geometry).min.z;
+    return position.z < floor - world->rules->physics.fall_depth ||
+           !vec_equal(position, vec_clamp_each(position, ESCAPE_DISTANCE));
+}
+
+void movement_kick(actor *body, lf_vec3 change)
+{
+    if (body->grounded && change.z > 0)
+        body->grounded = body->riding = false;
+    else if (body->grounded)
+        change.z = 0;
+    body->velocity = vec_clamp_each(vec_add(body->velocity, change), SPEED_LIMIT);
+}
+
+/* Whether the body would stand on its own area's open floor at `position`. A crate may be wider
+ * than the character that the areas were made for. */
+static inline bool on_open_floor(const nav_area *areas, const actor *body, lf_vec3 position)
+{
+    if (body->area == NO_AREA || body->kind == LF_KIND_CRATE || !body->grounded)
+        return false;
+    const nav_area *area = &areas[body->area];
+    return (area->flags & AREA_OPEN) != 0 && position.z == area->box.min.z &&
+           position.x >= area->box.min.x && position.x <= area->box.max.x &&
+           position.y >= area->box.min.y && position.y <= area->box.max.y;
+}
+
+static void arrive(const lf_world *world, actor *body, lf_vec3 position)
+{
+    const nav *mesh = world->setup->nav;
+    body->position = vec_clamp_each(position, POSITION_LIMIT);
+    body->area = nav_locate(mesh, body->position, body->area);
+    body->in_open = on_open_floor(nav_areas(mesh), body, body->position);
+}
+
+lf_vec3 movement_displace(const lf_world *world, actor *body, lf_vec3 offset)
+{
+    lf_vec3 from = body->position;
+    lf_vec3 to = vec_add(from, offset);
+    body->resting = false;
+    if (body->in_open && on_open_floor(nav_areas(world->setup->nav), body, to)) {
+        body->position = to;
+        return offset;
+    }
+    hull shape = actor_hull(world->rules, body);
+    arrive(world, body, trace_hull(world->setup->geometry, from, to, shape, MASK_MOVEMENT).end);
+    return vec_sub(body->position, from);
+}
+
+/* Somebody is in the way: go round, and press no further. */
+static inline lf_vec3 round_the_side(lf_vec3 wish, int32_t side)
+{
+    return (lf_vec3){side * wish.y / 2, -side * wish.x / 2, 0};
+}
+
+static inline void accelerate_on_ground(const tick_rates *rates, actor *body)
+{
+    lf_vec3 wish = body->sidestep == 0 ? body->wish : round_the_side(body->wish, body->sidestep);
+    fix16_t most = vec_is_zero(wish) ? rates->friction : rates->acceleration;
+    if (body->kind == LF_KIND_TRACKER) {
+        most = rates->roll;
+        body->velocity.x -= fix_mul(body->velocity.x, rates->drag);
+        body->velocity.y -= fix_mul(body->velocity.y, rates->drag);
+    } else if (body->kind == LF_KIND_CRATE) {
+        most = rates->slide;
+    }
+    lf_vec3 change = vec_limit(vec_flat(vec_sub(wish, body->velocity)), most);
+    body->velocity.x += change.x;
+    body->velocity.y += change.y;
+}
+
+/* It steers, but adds no speed beyond the wish. */
+static void accelerate_in_air(const lf_rules *rules, actor *body)
+{
+    if (body->kind != LF_KIND_PLAYER || vec_is_zero(body->wish))
+        return;
+    lf_vec3 direction = vec_unit(vec_flat(body->wish));
+    fix16_t lacking = vec_length(body->wish) - vec_component(body->velocity, direction);
+    fix16_t gain = fix16_clamp(lacking, 0, per_tick(rules->character.air_control));
+    fix16_t most = fix16_max(vec_length(vec_flat(body->velocity)), vec_length(body->wish));
+    lf_vec3 steered = vec_limit(vec_along(vec_flat(body->velocity), direction, gain), most);
+    body->velocity.x = steered.x;
+    body->velocity.y = steered.y;
+}
+
+static void leave_level(lf_world *world, actor *body)
+{
+    body->velocity = (lf_vec3){0};
+    if (body->alive)
+        damage_destroy(world, body);
+}
+
+static void move_through_level(lf_world *world, const tick_rates *rates, actor *body)
+{
+    const lf_rules *rules = world->rules;
+    lf_vec3 from = body->position;
+    if (movement_outside(world, from)) {
+        leave_level(world, body);
+        return;
+    }
+    mover_limits limits = {
+        .shape = actor_hull(rules, body),
+        .step_height = body->kind == LF_KIND_CRATE ? 0 : rules->character.step_height,
+        .floor_normal_z = rates->floor_normal_z,
+        .gravity = rules->physics.gravity,
+    };
+    /* To the level, a body on a crate is in the air. */
+    mover motion = {from, vec_clamp_each(body->velocity, SPEED_LIMIT),
+                    body->grounded && !body->riding};
+    body->lifted = body->alive && !body->in_open && triggers_lift(world, limits.shape, &motion);
+    if (body->lifted)
+        limits.gravity = 0;
+    mover_step(world->setup->geometry, &limits, &motion, body->shove);
+    body->riding = crates_support(world, body, &motion);
+    body->grounded = motion.grounded;
+    body->velocity = vec_clamp_each(motion.velocity, SPEED_LIMIT);
+    body->resting = body->grounded && !body->riding && vec_equal(from, motion.position);
+    arrive(world, body, motion.position);
+}
+
+static inline bool stays_at_rest(const lf_world *world, const actor *body)
+{
+    return body->resting && body->grounded && vec_is_zero(body->velocity) &&
+           vec_is_zero(body->shove) && (world->match->ticks + body->id) % REST_CHECK != 0;
+}
+
+void movement_run(lf_world *world)
+{
+    const tick_rates rates = rates_of(world);
+    actor *end = world->actors + world->match->actor_count;
+    for (actor *body = world->actors; body < end; body++) {
+        if (body->yaw != body->wish_yaw)
+            body->yaw = angle_approach(body->yaw, body->wish_yaw, rates.turn);
+        if (body->grounded || body->lifted)
+            accelerate_on_ground(&rates, body);
+        else
+            accelerate_in_air(world->rules, body);
+
+        lf_vec3 to = {body->position.x + per_tick(body->velocity.x) + body->shove.x,
+                      body->position.y + per_tick(body->velocity.y) + body->shove.y,
+                      body->position.z};
+        if (body->in_open && on_open_floor(rates.areas, body, to))
+            body->position = to;
+        else if (!stays_at_rest(world, body))
+            move_through_level(world, &rates, body);
+    }
+}

@@ -1,0 +1,47 @@
+#include "sim/physics/overlap.h"
+
+/* Turns between the ways out of successive IDs: the golden angle, which never repeats. */
+#define SCATTER 25032
+
+static lf_vec3 out_of_box(lf_vec3 apart, fix16_t reach)
+{
+    fix16_t depth_x = reach - fix16_abs(apart.x);
+    fix16_t depth_y = reach - fix16_abs(apart.y);
+    if (depth_x <= 0 || depth_y <= 0)
+        return (lf_vec3){0};
+    if (depth_x <= depth_y)
+        return (lf_vec3){apart.x < 0 ? -depth_x : depth_x, 0, 0};
+    return (lf_vec3){0, apart.y < 0 ? -depth_y : depth_y, 0};
+}
+
+static lf_vec3 out_of_cylinder(lf_vec3 apart, fix16_t reach)
+{
+    if (vec_square(apart) >= fix_square(reach))
+        return (lf_vec3){0};
+    return vec_sub(vec_with_length(apart, reach), apart);
+}
+
+lf_vec3 overlap_way_out(const solid *a, const solid *b)
+{
+    if (a->position.z + CRATE_LEDGE >= b->position.z + b->shape.height ||
+        b->position.z + CRATE_LEDGE >= a->position.z + a->shape.height)
+        return (lf_vec3){0};
+    fix16_t reach = a->shape.radius + b->shape.radius;
+    lf_vec3 apart = vec_flat(vec_sub(a->position, b->position));
+    if (vec_is_zero(apart)) {
+        lf_vec3 away = angle_direction((int32_t)((a->id + b->id) * SCATTER % TURN), 0);
+        apart = vec_scale(away, a->id < b->id ? FIX_ONE / 256 : -FIX_ONE / 256);
+    }
+    return a->square || b->square ? out_of_box(apart, reach) : out_of_cylinder(apart, reach);
+}
+
+lf_vec3 overlap_share(const solid *a, const solid *b, lf_vec3 way_out)
+{
+    if (a->mass == b->mass)
+        return (lf_vec3){way_out.x / 2, way_out.y / 2, 0};
+    if (a->mass == ANCHORED)
+        return (lf_vec3){0};
+    if (b->mass == ANCHORED)
+        return way_out;
+    return vec_scale(way_out, b->mass * FIX_ONE / (a->mass + b->mass));
+}

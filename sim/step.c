@@ -1,0 +1,89 @@
+/* A tick, as a table of contents: these systems run in this order, and nothing else changes a
+ * world. */
+#include "sim/step.h"
+
+#include "sim/ai/flows.h"
+#include "sim/ai/kinds.h"
+#include "sim/combat/effects.h"
+#include "sim/combat/pickups.h"
+#include "sim/combat/projectiles.h"
+#include "sim/combat/trigger_finger.h"
+#include "sim/modes/modes.h"
+#include "sim/physics/black_holes.h"
+#include "sim/physics/contacts.h"
+#include "sim/physics/controls.h"
+#include "sim/physics/crowd.h"
+#include "sim/physics/movement.h"
+#include "sim/physics/triggers.h"
+#include "sim/world/players.h"
+#include "sim/world/spawn.h"
+
+#include <string.h>
+
+/* A system has one of the two functions. */
+typedef struct step_system {
+    const char *name;
+    void (*run)(lf_world *world);
+    void (*run_on_inputs)(lf_world *world, const lf_input inputs[LF_MAX_PLAYERS]);
+} step_system;
+
+static void advance_clock(lf_world *world)
+{
+    world->match->ticks++;
+}
+
+static const step_system systems[] = {
+    {"membership", .run_on_inputs = players_membership},
+    {"placement", .run = spawn_placed},
+    {"controls", .run_on_inputs = controls_apply},
+    {"flows", .run = flows_follow_players},
+    {"ai", .run = kinds_think},
+    {"black_holes", .run = black_holes_pull},
+    {"crowd", .run = crowd_spread},
+    {"movement", .run = movement_run},
+    {"contacts", .run = contacts_resolve},
+    {"triggers", .run = triggers_fire},
+    {"weapons", .run_on_inputs = trigger_finger_apply},
+    {"projectiles", .run = projectiles_fly},
+    {"effects", .run = effects_tick},
+    {"pickups", .run = pickups_collect},
+    {"rescue", .run = players_rescue},
+    {"mode", .run = modes_run},
+    {"cleanup", .run = spawn_cleanup},
+    {"clock", .run = advance_clock},
+};
+
+uint32_t step_system_count(void)
+{
+    return COUNT_OF(systems);
+}
+
+const char *step_system_name(uint32_t index)
+{
+    INVARIANT(index < COUNT_OF(systems));
+    return systems[index].name;
+}
+
+void step_run_system(lf_world *world, uint32_t index, const lf_input inputs[LF_MAX_PLAYERS])
+{
+    INVARIANT(index < COUNT_OF(systems));
+    if (index == 0)
+        world->event_count = 0;
+    if (world->match->ticks >= LF_MAX_TICKS)
+        return;
+    if (systems[index].run != NULL)
+        systems[index].run(world);
+    else
+        systems[index].run_on_inputs(world, inputs);
+}
+
+void lf_world_step(lf_world *world, const lf_input inputs[LF_MAX_PLAYERS])
+{
+    for (uint32_t index = 0; index < COUNT_OF(systems); index++)
+        step_run_system(world, index, inputs);
+}
+
+void step_wipe_scratch(lf_world *world)
+{
+    memset(world->scratch.block, 0, world->scratch.size);
+}

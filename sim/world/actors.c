@@ -1,0 +1,78 @@
+#include "sim/world/actors.h"
+
+actor *actor_find(const lf_world *world, uint32_t id)
+{
+    uint32_t count = world->match->actor_count;
+    if (id == NO_ACTOR || count == 0)
+        return NULL;
+    /* IDs rise from 1, so this one is among the first `id` records. */
+    actor *low = world->actors;
+    for (uint32_t span = id < count ? id : count; span > 1; span -= span / 2) {
+        if (low[span / 2].id <= id)
+            low += span / 2;
+    }
+    return low->id == id ? low : NULL;
+}
+
+actor *actor_find_living(const lf_world *world, uint32_t id)
+{
+    actor *found = actor_find(world, id);
+    return found != NULL && found->alive ? found : NULL;
+}
+
+actor *seat_actor(const lf_world *world, uint32_t seat)
+{
+    actor *found = actor_find(world, world->players[seat].actor);
+    bool theirs = found != NULL && found->kind == LF_KIND_PLAYER && found->seat == (int32_t)seat;
+    return theirs ? found : NULL;
+}
+
+actor *seat_living(const lf_world *world, uint32_t seat)
+{
+    actor *found = seat_actor(world, seat);
+    return found != NULL && found->alive ? found : NULL;
+}
+
+fix16_t eye_height(const lf_rules *rules, bool crouched)
+{
+    return crouched ? fix16_min(rules->character.crouch_eye_height, crouching_hull(rules).height)
+                    : fix16_min(rules->character.eye_height, rules->character.height);
+}
+
+lf_vec3 actor_centre(const lf_rules *rules, const actor *body)
+{
+    return vec_raised(body->position, actor_hull(rules, body).height / 2);
+}
+
+lf_vec3 actor_eyes(const lf_rules *rules, const actor *body)
+{
+    if (actor_is_loose(body))
+        return actor_centre(rules, body);
+    return vec_raised(body->position, eye_height(rules, body->crouched));
+}
+
+fix16_t actor_leg_height(const lf_rules *rules, const actor *body)
+{
+    if (!body->crouched)
+        return rules->damage.leg_height;
+    return fix_muldiv(rules->damage.leg_height, crouching_hull(rules).height,
+                      rules->character.height);
+}
+
+lf_vec3 actor_chest(const lf_rules *rules, const actor *body)
+{
+    if (actor_is_loose(body))
+        return actor_centre(rules, body);
+    fix16_t height = actor_hull(rules, body).height;
+    fix16_t chest = (actor_leg_height(rules, body) + height - rules->damage.head_height) / 2;
+    return vec_raised(body->position, fix16_clamp(chest, height / 4, height));
+}
+
+lf_vec3 actor_nearest_point(const lf_rules *rules, const actor *body, lf_vec3 point)
+{
+    hull shape = actor_hull(rules, body);
+    lf_vec3 offset = vec_sub(point, body->position);
+    lf_vec3 nearest = vec_limit(vec_flat(offset), shape.radius);
+    nearest.z = fix16_clamp(offset.z, 0, shape.height);
+    return vec_add(body->position, nearest);
+}

@@ -1,0 +1,82 @@
+/* Finding actors, and what each kind of body is like. */
+#ifndef LOCKFIRE_SIM_WORLD_ACTORS_H
+#define LOCKFIRE_SIM_WORLD_ACTORS_H
+
+#include "sim/world/world.h"
+
+/* NULL for an ID that is gone, or that never was. */
+actor *actor_find(const lf_world *world, uint32_t id);
+actor *actor_find_living(const lf_world *world, uint32_t id);
+
+/* A seat's character, alive or dead, or NULL. */
+actor *seat_actor(const lf_world *world, uint32_t seat);
+actor *seat_living(const lf_world *world, uint32_t seat);
+
+/* The record of a seat, or NULL for NO_SEAT. */
+static inline player *seat_player(const lf_world *world, int32_t seat)
+{
+    return seat == NO_SEAT ? NULL : &world->players[seat];
+}
+
+/* Crates and trackers: what blasts, pebbles and black holes move. */
+static inline bool actor_is_loose(const actor *body)
+{
+    return body->kind == LF_KIND_CRATE || body->kind == LF_KIND_TRACKER;
+}
+
+static inline bool teams_hostile(uint32_t a, uint32_t b)
+{
+    return a != b && a != TEAM_NONE && b != TEAM_NONE;
+}
+
+static inline hull standing_hull(const lf_rules *rules)
+{
+    return (hull){rules->character.radius, rules->character.height};
+}
+
+static inline hull crouching_hull(const lf_rules *rules)
+{
+    return (hull){rules->character.radius,
+                  fix16_min(rules->character.crouch_height, rules->character.height)};
+}
+
+static inline hull kind_hull(const lf_rules *rules, uint32_t kind)
+{
+    if (kind == LF_KIND_TRACKER) {
+        /* It goes wherever a character can. */
+        fix16_t radius = fix16_min(rules->tracker.radius, rules->character.radius);
+        return (hull){radius, fix16_min(2 * radius, rules->character.height)};
+    }
+    if (kind == LF_KIND_CRATE)
+        return (hull){rules->crate.size / 2, rules->crate.size};
+    return standing_hull(rules);
+}
+
+static inline hull actor_hull(const lf_rules *rules, const actor *body)
+{
+    return body->crouched && !actor_is_loose(body) ? crouching_hull(rules)
+                                                   : kind_hull(rules, body->kind);
+}
+
+/* The height of a character's eyes, which stay under the top of its hull. */
+fix16_t eye_height(const lf_rules *rules, bool crouched);
+
+/* A loose body sees, and is seen, at its centre. */
+lf_vec3 actor_eyes(const lf_rules *rules, const actor *body);
+lf_vec3 actor_centre(const lf_rules *rules, const actor *body);
+
+/* Where to aim: the middle of a character's body, between its legs and its head. */
+lf_vec3 actor_chest(const lf_rules *rules, const actor *body);
+
+/* The height of the top of a character's legs, which shrink with a crouch. */
+fix16_t actor_leg_height(const lf_rules *rules, const actor *body);
+
+/* The point of its upright cylinder that is nearest to `point`. */
+lf_vec3 actor_nearest_point(const lf_rules *rules, const actor *body, lf_vec3 point);
+
+static inline nav_spot actor_spot(const actor *body)
+{
+    return (nav_spot){body->position, body->area};
+}
+
+#endif

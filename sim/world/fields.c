@@ -1,0 +1,174 @@
+#include "sim/world/fields.h"
+
+#include "sim/invariant.h"
+#include "sim/level/nav.h"
+#include "sim/physics/mover.h"
+#include "sim/world/names.h"
+#include "sim/world/rules.h"
+#include "sim/world/state.h"
+
+/* Moments stay below this, which leaves room to add any duration. */
+#define MOMENT_LIMIT (1 << 30)
+
+/* Each macro takes the record's type and a member, which is also the field's name. */
+#define FIELD(type, member, kind, role, low, high, names) \
+    {#member, offsetof(type, member), sizeof(((type *)NULL)->member), UNIT_##kind, role, low, high, names}
+#define RANGE(type, member, kind, low, high) FIELD(type, member, kind, FIELD_VALUE, low, high, NULL)
+#define FRAME(type, member, high) FIELD(type, member, COUNT, FIELD_FRAME, 0, high, NULL)
+#define CHOICE(type, member, names, count) FIELD(type, member, CHOICE, FIELD_VALUE, 0, (count)-1, names)
+#define AREA(type, member) FIELD(type, member, COUNT, FIELD_AREA, NO_AREA, 0, NULL)
+#define ENTITY(type, member) FIELD(type, member, COUNT, FIELD_ENTITY, NO_ENTITY, 0, NULL)
+#define TALLY(type, member) RANGE(type, member, COUNT, 0, UINT32_MAX)
+#define FLAG(type, member) RANGE(type, member, SWITCH, 0, 1)
+#define MOMENT(type, member) RANGE(type, member, SECONDS, 0, MOMENT_LIMIT)
+#define HEALTH(type, member) RANGE(type, member, NUMBER, 0, MAX_HEALTH)
+#define YAW(type, member) RANGE(type, member, DEGREES, 0, TURN - 1)
+#define SEAT(type, member) RANGE(type, member, COUNT, NO_SEAT, LF_MAX_PLAYERS - 1)
+#define VECTOR(type, member, kind, limit) \
+    RANGE(type, member.x, kind, -(limit), limit), RANGE(type, member.y, kind, -(limit), limit), RANGE(type, member.z, kind, -(limit), limit)
+#define POINT(type, member) VECTOR(type, member, METRES, POSITION_LIMIT)
+#define VELOCITY(type, member) VECTOR(type, member, SPEED, SPEED_LIMIT)
+
+static const field match_fields[] = {
+    FRAME(match, ticks, LF_MAX_TICKS),
+    TALLY(match, random_low),
+    TALLY(match, random_high),
+    FRAME(match, last_actor_id, UINT32_MAX),
+    FRAME(match, last_projectile_id, UINT32_MAX),
+    FRAME(match, actor_count, UINT32_MAX),
+    FRAME(match, projectile_count, UINT32_MAX),
+    CHOICE(match, phase, phase_names, PHASE_COUNT),
+    MOMENT(match, phase_at),
+    TALLY(match, wave),
+    TALLY(match, to_spawn),
+    TALLY(match, result_actor),
+    SEAT(match, result_seat),
+    TALLY(match, team_scores[0]),
+    TALLY(match, team_scores[1]),
+};
+
+static const field player_fields[] = {
+    TALLY(player, actor),
+    TALLY(player, score),
+    TALLY(player, kills),
+    TALLY(player, deaths),
+    TALLY(player, shots),
+    TALLY(player, hits),
+    TALLY(player, headshots),
+    HEALTH(player, parting_health),
+    MOMENT(player, left_at),
+    MOMENT(player, respawn_at),
+    MOMENT(player, step_at),
+    MOMENT(player, free_at),
+    AREA(player, flow_goal),
+    AREA(player, next_flow_goal),
+    MOMENT(player, flow_at),
+    RANGE(player, spent[0], COUNT, 0, MAX_MAGAZINE),
+    RANGE(player, spent[1], COUNT, 0, MAX_MAGAZINE),
+    RANGE(player, spent[2], COUNT, 0, MAX_MAGAZINE),
+    RANGE(player, spent[3], COUNT, 0, MAX_MAGAZINE),
+    RANGE(player, spent[4], COUNT, 0, MAX_MAGAZINE),
+    FLAG(player, joined),
+    FLAG(player, present),
+    FLAG(player, trigger_spent),
+    FLAG(player, at_extraction),
+    FLAG(player, trapped),
+    FLAG(player, carrying),
+};
+
+static const field actor_fields[] = {
+    FRAME(actor, id, UINT32_MAX),
+    CHOICE(actor, kind, kind_names, KIND_COUNT),
+    RANGE(actor, team, COUNT, 0, TEAM_COUNT - 1),
+    SEAT(actor, seat),
+    RANGE(actor, sidestep, COUNT, -1, 1),
+    FLAG(actor, alive),
+    FLAG(actor, grounded),
+    FLAG(actor, crouched),
+    FLAG(actor, zoomed),
+    FLAG(actor, in_open),
+    FLAG(actor, resting),
+    FLAG(actor, riding),
+    FLAG(actor, lifted),
+    POINT(actor, position),
+    VELOCITY(actor, velocity),
+    VELOCITY(actor, wish),
+    VECTOR(actor, shove, METRES, FIX(1)),
+    AREA(actor, area),
+    MOMENT(actor, think_at),
+    YAW(actor, yaw),
+    YAW(actor, wish_yaw),
+    HEALTH(actor, health),
+    MOMENT(actor, effects[0].next_at),
+    RANGE(actor, effects[0].left, COUNT, 0, 1000),
+    MOMENT(actor, effects[1].next_at),
+    RANGE(actor, effects[1].left, COUNT, 0, 1000),
+    HEALTH(actor, max_health),
+    MOMENT(actor, died_at),
+    MOMENT(actor, hazard_at),
+    ENTITY(actor, pad),
+    ENTITY(actor, origin),
+    RANGE(actor, pitch, DEGREES, -QUARTER_TURN, QUARTER_TURN),
+    YAW(actor, post_yaw),
+
+    MOMENT(actor, arms.ready_at),
+    MOMENT(actor, arms.loaded_at),
+    RANGE(actor, arms.ammunition, COUNT, 0, MAX_MAGAZINE),
+    RANGE(actor, arms.recoil, DEGREES, 0, QUARTER_TURN),
+    RANGE(actor, arms.remainder, COUNT, 0, UINT16_MAX),
+    CHOICE(actor, arms.weapon, weapon_names, WEAPON_COUNT),
+    FLAG(actor, arms.reloading),
+
+    TALLY(actor, mind.branch),
+    TALLY(actor, mind.target),
+    MOMENT(actor, mind.seen_at),
+    POINT(actor, mind.last_known),
+    MOMENT(actor, mind.timer_at),
+    ENTITY(actor, mind.place),
+    MOMENT(actor, mind.quiet_at),
+    RANGE(actor, mind.count, COUNT, 0, UINT16_MAX),
+    CHOICE(actor, mind.state, ai_state_names, AI_STATE_COUNT),
+    RANGE(actor, mind.lean, COUNT, -1, 1),
+    FLAG(actor, mind.sees),
+    FLAG(actor, mind.heard),
+    FLAG(actor, mind.in_wave),
+    FLAG(actor, mind.moved_on),
+    MOMENT(actor, mind.useful_at),
+    POINT(actor, mind.useful_position),
+    POINT(actor, mind.route.goal),
+    POINT(actor, mind.route.waypoint),
+    MOMENT(actor, mind.route.renew_at),
+    RANGE(actor, mind.route.action, COUNT, 0, 7),
+    FLAG(actor, mind.route.last),
+    RANGE(actor, mind.route.tries, COUNT, 0, UINT16_MAX),
+};
+
+static const field projectile_fields[] = {
+    FRAME(projectile, id, UINT32_MAX),
+    TALLY(projectile, owner),
+    POINT(projectile, position),
+    VELOCITY(projectile, velocity),
+    HEALTH(projectile, damage),
+    MOMENT(projectile, fuse_at),
+    ENTITY(projectile, pad),
+    CHOICE(projectile, weapon, weapon_names, WEAPON_COUNT),
+    RANGE(projectile, team, COUNT, 0, TEAM_COUNT - 1),
+    SEAT(projectile, seat),
+    FLAG(projectile, bounced),
+};
+
+static const field pickup_fields[] = {
+    POINT(pickup, position),
+    MOMENT(pickup, ready_at),
+    SEAT(pickup, carrier),
+};
+
+#define TABLE(type, pool, since, fields) {#type, pool, since, sizeof(type), fields, COUNT_OF(fields)}
+
+const field_table field_tables[TABLE_COUNT] = {
+    [TABLE_MATCH] = TABLE(match, POOL_MATCH, 1, match_fields),
+    [TABLE_PLAYERS] = TABLE(player, POOL_PLAYERS, 1, player_fields),
+    [TABLE_ACTORS] = TABLE(actor, POOL_ACTORS, 1, actor_fields),
+    [TABLE_PROJECTILES] = TABLE(projectile, POOL_PROJECTILES, 1, projectile_fields),
+    [TABLE_PICKUPS] = TABLE(pickup, POOL_PICKUPS, 1, pickup_fields),
+};

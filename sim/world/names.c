@@ -1,0 +1,53 @@
+#include "sim/world/names.h"
+
+#include "sim/invariant.h"
+#include "sim/world/state.h"
+
+const char *const kind_names[KIND_COUNT + 1] = {
+    "player", "crate", "dummy", "tracker", "soldier", "marksman", "trooper", "sentry", "guard",
+};
+
+const char *const weapon_names[WEAPON_COUNT + 1] = {
+    "none", "rifle", "pistol", "launcher", "blaster", "pebble",
+};
+
+const char *const ai_state_names[AI_STATE_COUNT + 1] = {
+    "none", "chasing", "armed", "cover", "healing", "searching", "moving", "attacking", "hunting",
+    "exposed", "to_cover", "hidden", "peeking", "roaming", "holding", "engaging", "idle", "combat",
+    "patrolling", "suspicious", "alerted",
+};
+
+const char *const phase_names[PHASE_COUNT + 1] = {
+    "starting", "waiting", "spawning", "fighting", "cleared", "steal", "escape", "playing",
+    "game_over", "won", "lost", "drawn",
+};
+
+static const char *name_in(const char *const *names, size_t count, uint32_t index)
+{
+    return index < count ? names[index] : NULL;
+}
+
+const char *lf_mode_name(lf_mode mode)
+{
+    static const char *const names[] = {"waves", "stealth", "skirmish", "sandbox"};
+    return name_in(names, COUNT_OF(names), mode);
+}
+
+const char *lf_kind_name(lf_kind kind)
+{
+    return name_in(kind_names, KIND_COUNT, kind);
+}
+
+const char *lf_weapon_name(lf_weapon weapon)
+{
+    return name_in(weapon_names, WEAPON_COUNT, weapon);
+}
+
+const char *lf_event_name(lf_event_type type)
+{
+    static const char *const names[] = {
+        "spawn", "shot", "damage", "heal", "kill", "explosion", "noise", "pickup", "launch", "ai",
+        "wave", "mission", "join", "leave", "impact", "reload", "teleport", "callout", "hint", "drop",
+    };
+    return name_in(names, COUNT_OF(names), type);
+}

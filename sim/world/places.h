@@ -1,0 +1,32 @@
+/* Where a level's entities stand once they have dropped to the floor, listed by what they are for.
+ * A setup builds this once. */
+#ifndef LOCKFIRE_SIM_WORLD_PLACES_H
+#define LOCKFIRE_SIM_WORLD_PLACES_H
+
+#include "sim/level/nav.h"
+
+/* Indices into the level's entities. */
+typedef struct place_list {
+    uint32_t *entities;
+    uint32_t count;
+} place_list;
+
+typedef struct places {
+    nav_spot *spots; /* one for each entity */
+
+    /* Spawns and points of interest leave out any that are cut off from the main area. */
+    place_list player_spawns; /* in the order in which players take them; never empty */
+    place_list rival_spawns;  /* for skirmish's second team; never empty */
+    place_list enemy_spawns;
+    place_list interests; /* never empty */
+
+    place_list actors;
+    place_list pickups; /* in step with the world's pickups */
+    place_list black_holes;
+    place_list hides;
+    place_list extractions;
+    place_list viewpoints;
+    place_list pads;
+} places;
+
+#endif

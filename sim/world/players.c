@@ -1,0 +1,132 @@
+#include "sim/world/players.h"
+
+#include "sim/combat/weapons.h"
+#include "sim/world/actors.h"
+#include "sim/world/events.h"
+#include "sim/world/spawn.h"
+
+#include <string.h>
+
+static actor *give_life(lf_world *world, uint32_t seat, fix16_t health)
+{
+    spawn_def def = spawn_defaults(world->rules, LF_KIND_PLAYER);
+    def.seat = (int32_t)seat;
+    def.health = fix16_min(health, def.max_health);
+    spawn_at(world, &def, spawn_first_free(world, &world->setup->places->player_spawns));
+    actor *body = spawn_actor(world, &def);
+    if (body == NULL)
+        return NULL;
+    player *record = &world->players[seat];
+    record->actor = body->id;
+    record->flow_goal = record->next_flow_goal = body->area;
+    record->trapped = false;
+    record->free_at = world_now(world);
+    memset(record->spent, 0, sizeof record->spent);
+    weapon_issue(world, body, weapon_for_player(world, LF_WEAPON_RIFLE));
+    return body;
+}
+
+static void join(lf_world *world, uint32_t seat, const lf_input *input)
+{
+    player *record = &world->players[seat];
+    if (!record->joined)
+        record->parting_health = world->rules->character.health;
+    record->joined = record->present = true;
+    event_emit(world, (lf_event){.type = LF_EVENT_JOIN, .player = seat});
+    /* Whoever left dead is dead still. */
+    actor *body = record->parting_health > 0 ? give_life(world, seat, record->parting_health) : NULL;
+    if (body != NULL && weapon_for_player(world, input->weapon) != LF_WEAPON_NONE)
+        weapon_issue(world, body, weapon_for_player(world, input->weapon));
+}
+
+static void leave(lf_world *world, uint32_t seat)
+{
+    player *record = &world->players[seat];
+    actor *body = seat_living(world, seat);
+    record->parting_health = body != NULL ? body->health : 0;
+    if (body != NULL)
+        body->alive = false;
+    record->actor = NO_ACTOR;
+    record->present = false;
+    record->left_at = world_now(world);
+    event_emit(world, (lf_event){.type = LF_EVENT_LEAVE, .player = seat});
+}
+
+void players_membership(lf_world *world, const lf_input inputs[LF_MAX_PLAYERS])
+{
+    for (uint32_t seat = 0; seat < LF_MAX_PLAYERS; seat++) {
+        bool present = inputs[seat].present != 0;
+        if (present && !world->players[seat].present)
+            join(world, seat, &inputs[seat]);
+        else if (!present && world->players[seat].present)
+            leave(world, seat);
+    }
+}
+
+void players_respawn_due(lf_world *world)
+{
+    for (uint32_t seat = 0; seat < LF_MAX_PLAYERS; seat++) {
+        const player *record = &world->players[seat];
+        if (record->present && record->respawn_at <= world_now(world) &&
+            seat_living(world, seat) == NULL)
+            give_life(world, seat, world->rules->character.health);
+    }
+}
+
+void players_respawn_all(lf_world *world)
+{
+    for (uint32_t seat = 0; seat < LF_MAX_PLAYERS; seat++) {
+        player *record = &world->players[seat];
+        if (record->present && seat_living(world, seat) == NULL)
+            give_life(world, seat, world->rules->character.health);
+        else if (record->joined && !record->present && record->parting_health == 0)
+            record->parting_health = world->rules->character.health;
+    }
+}
+
+void player_send_to_spawn(lf_world *world, actor *body)
+{
+    spawn_teleport(world, body, spawn_first_free(world, &world->setup->places->player_spawns));
+}
+
+static bool reaches_a_spawn(const lf_world *world, const actor *body)
+{
+    const lf_setup *setup = world->setup;
+    const place_list *spawns = &setup->places->player_spawns;
+    for (uint32_t i = 0; i < spawns->count; i++) {
+        int32_t home = setup->places->spots[spawns->entities[i]].area;
+        /* With a spawn off the navigation, there is no telling. */
+        if (home == NO_AREA || nav_reaches(setup->nav, body->area, home))
+            return true;
+    }
+    /* Navigation knows nothing of crawlways. */
+    return body->area == NO_AREA && body->crouched;
+}
+
+void players_rescue(lf_world *world)
+{
+    for (uint32_t seat = 0; seat < LF_MAX_PLAYERS; seat++) {
+        player *record = &world->players[seat];
+        actor *body = seat_living(world, seat);
+        if (body == NULL)
+            continue;
+        /* A jump neither starts nor ends a spell in a trap. */
+        if (body->grounded || vec_is_zero(body->velocity))
+            record->trapped = !reaches_a_spawn(world, body);
+        if (record->trapped &&
+            world_now(world) - record->free_at >= world->rules->match.trapped_time) {
+            player_send_to_spawn(world, body);
+            record->trapped = false;
+        }
+        if (!record->trapped)
+            record->free_at = world_now(world);
+    }
+}
+
+uint32_t players_present(const lf_world *world)
+{
+    uint32_t count = 0;
+    for (uint32_t seat = 0; seat < LF_MAX_PLAYERS; seat++)
+        count += world->players[seat].present;
+    return count;
+}

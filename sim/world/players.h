@@ -1,0 +1,19 @@
+/* Seats: joining, leaving, returning from death, and rescue from a trap. */
+#ifndef LOCKFIRE_SIM_WORLD_PLAYERS_H
+#define LOCKFIRE_SIM_WORLD_PLAYERS_H
+
+#include "sim/world/world.h"
+
+/* Systems. */
+void players_membership(lf_world *world, const lf_input inputs[LF_MAX_PLAYERS]);
+void players_rescue(lf_world *world);
+
+/* Gives a new life to every dead player who is due one: by their own timer, or all at once. */
+void players_respawn_due(lf_world *world);
+void players_respawn_all(lf_world *world);
+
+void player_send_to_spawn(lf_world *world, actor *body);
+
+uint32_t players_present(const lf_world *world);
+
+#endif

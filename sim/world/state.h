@@ -1,0 +1,207 @@
+/* The whole state of a match: plain records with no pointers and no padding. `fields.c` describes
+ * every byte of them, and gives each field's range. A member whose name ends in `_at` is a moment,
+ * in 1/3,000 s from the start of the match. */
+#ifndef LOCKFIRE_SIM_WORLD_STATE_H
+#define LOCKFIRE_SIM_WORLD_STATE_H
+
+#include "sim/math/angle.h"
+#include "sim/math/unit.h"
+
+#define KIND_COUNT 9
+#define WEAPON_COUNT 6
+#define NO_ACTOR 0u
+#define NO_SEAT (-1)
+
+/* No coordinate goes past this. */
+#define POSITION_LIMIT FIX(2000)
+
+enum {
+    TEAM_NONE = 0, /* crates, and the level itself */
+    TEAM_PLAYERS = 1,
+    TEAM_ENEMIES = 2,
+    TEAM_COUNT = 8
+};
+
+typedef enum ai_state {
+    AI_NONE,
+    AI_CHASING,
+    AI_ARMED,
+    AI_COVER,
+    AI_HEALING,
+    AI_SEARCHING,
+    AI_MOVING,
+    AI_ATTACKING,
+    AI_HUNTING,
+    AI_EXPOSED,
+    AI_TO_COVER,
+    AI_HIDDEN,
+    AI_PEEKING,
+    AI_ROAMING,
+    AI_HOLDING,
+    AI_ENGAGING,
+    AI_IDLE,
+    AI_COMBAT,
+    AI_PATROLLING,
+    AI_SUSPICIOUS,
+    AI_ALERTED,
+    AI_STATE_COUNT
+} ai_state;
+
+typedef enum match_phase {
+    PHASE_STARTING,
+    PHASE_WAITING,
+    PHASE_SPAWNING,
+    PHASE_FIGHTING,
+    PHASE_CLEARED,
+    PHASE_STEAL,
+    PHASE_ESCAPE,
+    PHASE_PLAYING,
+    /* From here on, the match has its result. */
+    PHASE_GAME_OVER,
+    PHASE_WON,
+    PHASE_LOST,
+    PHASE_DRAWN,
+    PHASE_COUNT
+} match_phase;
+
+typedef enum effect_type {
+    EFFECT_REGENERATION,
+    EFFECT_BOOST,
+    EFFECT_COUNT
+} effect_type;
+
+typedef struct effect {
+    int32_t next_at;
+    uint32_t left; /* times that it has yet to tick; 0 when it is off */
+} effect;
+
+typedef struct arms {
+    int32_t ready_at;
+    int32_t loaded_at; /* while reloading */
+    uint16_t ammunition;
+    uint16_t recoil;    /* how far the cone has grown */
+    uint16_t remainder; /* left over from dividing a minute by the rate of fire */
+    uint8_t weapon;
+    bool reloading;
+} arms;
+
+/* The way to a goal, one corner at a time. */
+typedef struct route {
+    lf_vec3 goal;
+    lf_vec3 waypoint;
+    int32_t renew_at;
+    uint8_t action; /* a `nav_action` */
+    bool last;      /* the waypoint is the goal */
+    uint16_t tries; /* renewals in a row that got nowhere */
+} route;
+
+typedef struct mind {
+    uint32_t branch; /* the running nodes of its behaviour tree */
+    uint32_t target;
+    int32_t seen_at;
+    lf_vec3 last_known; /* where the target was, or with no target a noise */
+    int32_t timer_at;   /* the running task's own */
+    int32_t place;      /* an entity: a patrol point, a low wall or a point of interest */
+    int32_t quiet_at;   /* when its call ends */
+    uint16_t count;     /* the running task's own */
+    uint8_t state;
+    int8_t lean; /* -1 left, 1 right */
+    bool sees;   /* the target is in sight */
+    bool heard;  /* a noise awaits its attention */
+    bool in_wave;
+    bool moved_on; /* it has been moved once for getting at nobody */
+    int32_t useful_at;
+    lf_vec3 useful_position;
+    route route;
+} mind;
+
+/* A character, a tracker or a crate. What every tick reads comes first. */
+typedef struct actor {
+    uint32_t id;
+    uint8_t kind;
+    uint8_t team;
+    int8_t seat;
+    int8_t sidestep; /* -1 left or 1 right, round somebody in the way */
+    bool alive;
+    bool grounded;
+    bool crouched;
+    bool zoomed;
+    bool in_open; /* on open floor, where it touches no volume */
+    bool resting; /* its last move changed nothing */
+    bool riding;  /* it stands on a crate */
+    bool lifted;  /* a lift carries it */
+    lf_vec3 position;
+    lf_vec3 velocity;
+    lf_vec3 wish;  /* the velocity that it is trying to reach */
+    lf_vec3 shove; /* how far the crowd moves it each tick */
+    int32_t area;
+    int32_t think_at;
+    uint16_t yaw;
+    uint16_t wish_yaw;
+    fix16_t health;
+    effect effects[EFFECT_COUNT];
+    fix16_t max_health;
+    int32_t died_at;
+    int32_t hazard_at; /* its next dose, if it stays in a hazard */
+    int32_t pad;       /* the launch pad or push volume that it is in */
+    int32_t origin;    /* the entity that placed it */
+    int16_t pitch;
+    uint16_t post_yaw; /* the way that it faced when it was placed */
+    arms arms;
+    mind mind;
+} actor;
+
+typedef struct player {
+    uint32_t actor;
+    uint32_t score, kills, deaths, shots, hits, headshots;
+    fix16_t parting_health; /* what they left with */
+    int32_t left_at;
+    int32_t respawn_at;
+    int32_t step_at; /* their next noisy step */
+    int32_t free_at; /* when they could last reach a spawn */
+    /* The area that crowds flow to, and the one that takes over at `flow_at`. */
+    int32_t flow_goal, next_flow_goal, flow_at;
+    uint16_t spent[WEAPON_COUNT - 1]; /* rounds gone from each stowed weapon, by slot */
+    bool joined;
+    bool present;
+    bool trigger_spent; /* this press of the trigger has fired */
+    bool at_extraction;
+    bool trapped;
+    bool carrying;
+} player;
+
+typedef struct projectile {
+    uint32_t id;
+    uint32_t owner;
+    lf_vec3 position;
+    lf_vec3 velocity;
+    fix16_t damage;
+    int32_t fuse_at;
+    int32_t pad;
+    uint8_t weapon; /* none once it is spent */
+    uint8_t team;
+    int8_t seat;
+    bool bounced;
+} projectile;
+
+typedef struct pickup {
+    lf_vec3 position;
+    int32_t ready_at;
+    int32_t carrier; /* the seat that holds an objective */
+} pickup;
+
+typedef struct match {
+    uint32_t ticks;
+    uint32_t random_low, random_high;
+    uint32_t last_actor_id, last_projectile_id;
+    uint32_t actor_count, projectile_count;
+    uint32_t phase;
+    int32_t phase_at; /* when a wait ends or the next enemy comes; after the result, its moment */
+    uint32_t wave;
+    uint32_t to_spawn;
+    uint32_t result_actor;
+    int32_t result_seat;
+    uint32_t team_scores[2];
+} match;
+
+#endif

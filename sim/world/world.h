@@ -1,0 +1,66 @@
+/* A world: the state's records in one block, and beside them scratch memory and the tick's events.
+ * Pools are dense and in order of ID. Records move only in the tick's cleanup, so a pointer to one
+ * holds until then; across ticks, keep the ID. */
+#ifndef LOCKFIRE_SIM_WORLD_WORLD_H
+#define LOCKFIRE_SIM_WORLD_WORLD_H
+
+#include "sim/invariant.h"
+#include "sim/level/nav.h"
+#include "sim/setup.h"
+#include "sim/world/fields.h"
+#include "sim/world/rules.h"
+#include "sim/world/state.h"
+
+/* Caches and working memory: never hashed, saved or copied. Each part is a pure function of the
+ * setup and the state, and all zero means "nothing known". */
+typedef struct scratch {
+    struct roster *roster;
+    struct crowd *crowd;
+    struct blast_queue *blasts;
+    nav_flow *flows[LF_MAX_PLAYERS][2];
+    struct flow_cache *flow_cache;
+    nav_search *search;
+    void *block; /* holds all of the above */
+    size_t size;
+} scratch;
+
+struct lf_world {
+    const lf_setup *setup;
+    const lf_rules *rules;
+
+    uint8_t *records[TABLE_COUNT]; /* by field table; the members below name the same memory */
+    match *match;
+    player *players;
+    actor *actors;
+    projectile *projectiles;
+    pickup *pickups;
+
+    scratch scratch;
+
+    lf_event *events;
+    uint32_t event_count, event_capacity;
+};
+
+/* The moment at which the running tick, or else the next one, begins. */
+static inline int32_t world_now(const lf_world *world)
+{
+    return (int32_t)world->match->ticks * TICK;
+}
+
+/* From `low` to `high`, both included. Never draw twice in one expression. */
+int32_t world_random(lf_world *world, int32_t low, int32_t high);
+
+/* How many records a pool has now, and how many it has room for. */
+uint32_t pool_count(const lf_world *world, pool which);
+uint32_t pool_capacity(const lf_setup *setup, pool which);
+
+/* Adds a zeroed actor or projectile, and returns its index. The pool must have room. */
+uint32_t pool_append(lf_world *world, pool which);
+
+/* Closes up the pool over the records that `gone` picks, keeping the order. */
+void pool_sweep(lf_world *world, pool which, bool (*gone)(const lf_world *, uint32_t index));
+
+/* Call after the state was replaced from outside the step. */
+void world_changed(lf_world *world);
+
+#endif
