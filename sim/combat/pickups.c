@@ -1,0 +1,82 @@
+#include "sim/combat/pickups.h"
+
+#include "sim/combat/effects.h"
+#include "sim/world/actors.h"
+#include "sim/world/events.h"
+#include "sim/world/places.h"
+
+entity_type pickup_type(const lf_world *world, uint32_t index)
+{
+    return world->setup->level->entities[world->setup->places->pickups.entities[index]].type;
+}
+
+const char *pickup_name(entity_type type)
+{
+    if (type == ENTITY_OBJECTIVE)
+        return "objective";
+    return type == ENTITY_HEALTH ? "health" : "speed";
+}
+
+bool pickup_available(const lf_world *world, uint32_t index)
+{
+    const pickup *item = &world->pickups[index];
+    if (pickup_type(world, index) == ENTITY_OBJECTIVE && world->setup->mode != LF_MODE_STEALTH)
+        return false;
+    return item->carrier == NO_SEAT && item->ready_at <= world_now(world);
+}
+
+static void take(lf_world *world, uint32_t seat, actor *body, uint32_t index)
+{
+    pickup *item = &world->pickups[index];
+    entity_type type = pickup_type(world, index);
+    if (type == ENTITY_OBJECTIVE) {
+        if (world->players[seat].carrying || lf_world_finished(world))
+            return;
+        world->players[seat].carrying = true;
+        item->carrier = (int32_t)seat;
+    } else {
+        effect_start(world, body, type == ENTITY_HEALTH ? EFFECT_REGENERATION : EFFECT_BOOST);
+        item->ready_at = world_now(world) + world->rules->pickup.respawn;
+    }
+    event_emit(world, (lf_event){.type = LF_EVENT_PICKUP, .actor = body->id,
+                                 .position = item->position, .detail = pickup_name(type)});
+}
+
+/* It keeps to the last ground that the others can get to, so a drop never loses it. */
+static void follow_carrier(lf_world *world, pickup *item)
+{
+    player *carrier = &world->players[item->carrier];
+    const actor *body = seat_living(world, (uint32_t)item->carrier);
+    if (body == NULL) {
+        event_emit(world, (lf_event){.type = LF_EVENT_DROP, .actor = carrier->actor,
+                                     .position = item->position});
+        carrier->carrying = false;
+        item->carrier = NO_SEAT;
+    } else if (body->grounded && body->area != NO_AREA &&
+               (nav_areas(world->setup->nav)[body->area].flags & AREA_REACHED_FROM_MAIN) != 0) {
+        item->position = body->position;
+    }
+}
+
+static bool touches(const lf_rules *rules, const actor *body, lf_vec3 point)
+{
+    fix16_t reach = rules->pickup.reach;
+    return vec_within(vec_flat(body->position), vec_flat(point), reach + rules->character.radius) &&
+           vec_within(actor_nearest_point(rules, body, point), point, reach);
+}
+
+void pickups_collect(lf_world *world)
+{
+    uint32_t count = pool_count(world, POOL_PICKUPS);
+    for (uint32_t i = 0; i < count; i++) {
+        if (world->pickups[i].carrier != NO_SEAT)
+            follow_carrier(world, &world->pickups[i]);
+    }
+    for (uint32_t seat = 0; seat < LF_MAX_PLAYERS; seat++) {
+        actor *body = seat_living(world, seat);
+        for (uint32_t i = 0; body != NULL && i < count; i++) {
+            if (touches(world->rules, body, world->pickups[i].position) && pickup_available(world, i))
+                take(world, seat, body, i);
+        }
+    }
+}

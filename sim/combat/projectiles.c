@@ -1,0 +1,100 @@
+#include "sim/combat/projectiles.h"
+
+#include "sim/physics/movement.h"
+
+/* A bounce slower than this is a roll: it makes no sound and does not rebound. */
+#define REBOUND_SPEED FIX_ONE
+/* How far from a body a bounce leaves a projectile, so that it does not hit it again. */
+#define BODY_GAP (FIX_ONE / 64)
+
+static bool is_spent(const lf_world *world, uint32_t index)
+{
+    return world->projectiles[index].weapon == LF_WEAPON_NONE;
+}
+
+void projectile_vanish(lf_world *world, projectile *flying)
+{
+    if (flying->weapon != LF_WEAPON_NONE)
+        strike_report(world, projectile_source(flying), flying->weapon, &(strike){.point = flying->position});
+    projectile_spend(flying);
+}
+
+void projectile_launch(lf_world *world, const shot *fired)
+{
+    if (world->match->last_projectile_id == UINT32_MAX)
+        return;
+    uint32_t capacity = pool_capacity(world->setup, POOL_PROJECTILES);
+    if (world->match->projectile_count == capacity)
+        pool_sweep(world, POOL_PROJECTILES, is_spent);
+    if (world->match->projectile_count == capacity) {
+        projectile_vanish(world, &world->projectiles[0]);
+        pool_sweep(world, POOL_PROJECTILES, is_spent);
+    }
+    const weapon_rules *rules = weapon_rules_of(world->rules, fired->weapon);
+    uint32_t index = pool_append(world, POOL_PROJECTILES);
+    world->projectiles[index] = (projectile){
+        .id = ++world->match->last_projectile_id,
+        .owner = fired->from.actor,
+        .position = vec_clamp_each(fired->start, POSITION_LIMIT),
+        .velocity = vec_scale(fired->direction, rules->speed),
+        .damage = fired->damage,
+        .fuse_at = world_now(world) + rules->fuse,
+        .pad = NO_ENTITY,
+        .weapon = (uint8_t)fired->weapon,
+        .team = (uint8_t)fired->from.team,
+        .seat = (int8_t)fired->from.seat,
+    };
+    projectile_kick(&world->projectiles[index], (lf_vec3){0});
+}
+
+void projectile_kick(projectile *flying, lf_vec3 change)
+{
+    flying->velocity = vec_clamp_each(vec_add(flying->velocity, change), SPEED_LIMIT);
+}
+
+void projectile_bounce(lf_world *world, projectile *flying, const strike *found)
+{
+    fix16_t into = fix16_max(-vec_component(flying->velocity, found->normal), 0);
+    bool rebounds = into > REBOUND_SPEED;
+    if (rebounds || !flying->bounced)
+        strike_report(world, projectile_source(flying), flying->weapon, found);
+    flying->bounced = true;
+    lf_vec3 away = vec_along(flying->velocity, found->normal, rebounds ? 2 * into : into);
+    away = vec_scale(away, weapon_rules_of(world->rules, flying->weapon)->bounce);
+    flying->velocity = vec_within(away, (lf_vec3){0}, REBOUND_SPEED / 8) ? (lf_vec3){0}
+                                                                         : vec_clamp_each(away, SPEED_LIMIT);
+    if (found->victim != NULL) {
+        lf_vec3 clear = vec_along(found->point, found->normal, BODY_GAP);
+        flying->position = trace_hull(world->setup->geometry, found->point, clear, (hull){0, 0}, MASK_RAYS).end;
+    }
+}
+
+static void fly(lf_world *world, projectile *flying)
+{
+    const weapon_def *weapon = weapon_def_of(flying->weapon);
+    if (movement_outside(world, flying->position)) {
+        projectile_vanish(world, flying);
+        return;
+    }
+    if (flying->fuse_at <= world_now(world)) {
+        weapon->expire(world, flying);
+        return;
+    }
+    /* Moving at the tick's mean velocity keeps to the parabola. */
+    fix16_t gain = weapon->loose ? per_tick(world->rules->physics.gravity) : 0;
+    lf_vec3 end = vec_add(flying->position, vec_per_tick(vec_raised(flying->velocity, -gain / 2)));
+    strike found = strike_find(world, projectile_source(flying), flying->position, end);
+    flying->position = found.point;
+    projectile_kick(flying, (lf_vec3){0, 0, -gain});
+    if (found.hit)
+        weapon->collide(world, flying, &found);
+}
+
+void projectiles_fly(lf_world *world)
+{
+    for (uint32_t i = 0; i < world->match->projectile_count; i++) {
+        if (!is_spent(world, i))
+            fly(world, &world->projectiles[i]);
+    }
+    pool_sweep(world, POOL_PROJECTILES, is_spent);
+}

@@ -1,0 +1,53 @@
+/* The table of weapons, and what they share: a rate of fire, a magazine and a reload. Players and
+ * AI go through the same functions; an AI's numbers come from its kind's rules. */
+#ifndef LOCKFIRE_SIM_COMBAT_WEAPONS_H
+#define LOCKFIRE_SIM_COMBAT_WEAPONS_H
+
+#include "sim/combat/strike.h"
+
+typedef struct shot {
+    source from;
+    lf_weapon weapon;
+    lf_vec3 start;
+    lf_vec3 direction; /* of length 1 */
+    fix16_t damage;
+} shot;
+
+typedef struct weapon_def {
+    size_t rules;   /* the offset of its `weapon_rules` in `lf_rules` */
+    bool automatic; /* it goes on firing while the trigger is held */
+    void (*fire)(lf_world *world, const shot *fired);
+
+    /* For a weapon that fires `projectile_launch`. */
+    bool loose; /* its projectile falls, and can be pushed and pulled */
+    void (*collide)(lf_world *world, projectile *flying, const strike *found);
+    void (*expire)(lf_world *world, projectile *flying);
+} weapon_def;
+
+extern const weapon_def rifle_weapon, pistol_weapon, launcher_weapon, blaster_weapon, pebble_weapon;
+
+/* The weapon must not be LF_WEAPON_NONE. */
+const weapon_def *weapon_def_of(uint32_t weapon);
+const weapon_rules *weapon_rules_of(const lf_rules *rules, uint32_t weapon);
+
+/* The weapon that a player gets on asking for a slot: none for 0, or for one past the last. */
+lf_weapon weapon_for_player(const lf_world *world, uint32_t slot);
+
+/* Puts a loaded weapon, or none, into an actor's hands. */
+void weapon_issue(const lf_world *world, actor *body, lf_weapon weapon);
+
+uint32_t weapon_magazine(const lf_rules *rules, const actor *body);
+
+/* Starts a reload, unless one is under way or the magazine is full. */
+void weapon_reload(lf_world *world, actor *body);
+
+/* Finishes a reload that is due, and tells whether the actor can fire on this tick. */
+bool weapon_ready(lf_world *world, actor *body);
+
+/* The earliest moment at which it will be ready. */
+int32_t weapon_ready_at(const actor *body);
+
+/* Fires a ready weapon from the actor's eyes. */
+void weapon_fire(lf_world *world, actor *body, lf_vec3 direction);
+
+#endif
