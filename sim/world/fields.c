@@ -7,9 +7,6 @@
 #include "sim/world/rules.h"
 #include "sim/world/state.h"
 
-/* Moments stay below this, which leaves room to add any duration. */
-#define MOMENT_LIMIT (1 << 30)
-
 /* Each macro takes the record's type and a member, which is also the field's name. */
 #define FIELD(type, member, kind, role, low, high, names) \
     {#member, offsetof(type, member), sizeof(((type *)NULL)->member), UNIT_##kind, role, low, high, names}
@@ -20,7 +17,7 @@
 #define ENTITY(type, member) FIELD(type, member, COUNT, FIELD_ENTITY, NO_ENTITY, 0, NULL)
 #define TALLY(type, member) RANGE(type, member, COUNT, 0, UINT32_MAX)
 #define FLAG(type, member) RANGE(type, member, SWITCH, 0, 1)
-#define MOMENT(type, member) RANGE(type, member, SECONDS, 0, MOMENT_LIMIT)
+#define MOMENT(type, member) RANGE(type, member, SECONDS, 0, NEVER)
 #define HEALTH(type, member) RANGE(type, member, NUMBER, 0, MAX_HEALTH)
 #define YAW(type, member) RANGE(type, member, DEGREES, 0, TURN - 1)
 #define SEAT(type, member) RANGE(type, member, COUNT, NO_SEAT, LF_MAX_PLAYERS - 1)
@@ -125,6 +122,7 @@ static const field actor_fields[] = {
     POINT(actor, mind.last_known),
     MOMENT(actor, mind.timer_at),
     ENTITY(actor, mind.place),
+    POINT(actor, mind.post),
     MOMENT(actor, mind.quiet_at),
     RANGE(actor, mind.count, COUNT, 0, UINT16_MAX),
     CHOICE(actor, mind.state, ai_state_names, AI_STATE_COUNT),
@@ -136,11 +134,14 @@ static const field actor_fields[] = {
     MOMENT(actor, mind.useful_at),
     POINT(actor, mind.useful_position),
     POINT(actor, mind.route.goal),
+    AREA(actor, mind.route.goal_area),
     POINT(actor, mind.route.waypoint),
+    RANGE(actor, mind.route.reach, METRES, 0, FIX(100)),
     MOMENT(actor, mind.route.renew_at),
     RANGE(actor, mind.route.action, COUNT, 0, 7),
     FLAG(actor, mind.route.last),
-    RANGE(actor, mind.route.tries, COUNT, 0, UINT16_MAX),
+    FLAG(actor, mind.route.careful),
+    RANGE(actor, mind.route.stalls, COUNT, 0, UINT8_MAX),
 };
 
 static const field projectile_fields[] = {

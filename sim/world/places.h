@@ -26,7 +26,8 @@ typedef struct places {
     place_list hides;
     place_list extractions;
     place_list viewpoints;
-    place_list pads;
+
+    bool has_volumes, has_lifts, has_cover;
 } places;
 
 #endif

@@ -63,8 +63,8 @@ struct lf_rules {
         int32_t factor, duration;
     } boost;
     struct {
-        int32_t think_interval, memory, turn_rate, hearing, hearing_blocked;
-        int32_t path_interval, path_budget, flow_interval, errand_time;
+        int32_t think_interval, memory, glimpse, turn_rate, hearing, hearing_blocked;
+        int32_t path_interval, path_budget, crowd, flow_interval, errand_time;
     } ai;
     struct {
         kind_rules base;

@@ -2,6 +2,7 @@
 
 #include "sim/ai/kinds.h"
 #include "sim/combat/weapons.h"
+#include "sim/physics/mover.h"
 #include "sim/world/actors.h"
 #include "sim/world/events.h"
 
@@ -49,7 +50,7 @@ static nav_spot free_floor(const lf_world *world, nav_spot wanted, const actor *
         bool arrived = false;
         nav_spot spot = nav_walk(world->setup->nav, wanted,
                                  vec_along(wanted.position, direction, distance), &arrived);
-        if (arrived && trace_fits(world->setup->geometry, spot.position, shape) &&
+        if (arrived && mover_settle(world->setup->geometry, shape, &spot.position) &&
             is_vacant(world, spot.position, ignored))
             return spot;
     }
@@ -71,7 +72,7 @@ uint32_t spawn_first_free(const lf_world *world, const place_list *list)
     return list->entities[0];
 }
 
-static bool has_room(const lf_world *world, lf_kind kind)
+bool spawn_has_room(const lf_world *world, lf_kind kind)
 {
     uint32_t most = kind == LF_KIND_PLAYER ? pool_capacity(world->setup, POOL_ACTORS)
                                            : (uint32_t)world->rules->match.max_actors;
@@ -97,7 +98,7 @@ static actor *spawn_regardless(lf_world *world, const spawn_def *def)
         .max_health = def->max_health,
         .pad = NO_ENTITY,
         .origin = def->origin,
-        .mind = {.place = NO_ENTITY},
+        .mind = {.place = NO_ENTITY, .route = {.goal_area = NO_AREA}},
     };
     weapon_issue(world, body, kind_weapon(def->kind));
     event_emit(world, (lf_event){.type = LF_EVENT_SPAWN, .actor = body->id, .kind = def->kind,
@@ -108,7 +109,7 @@ static actor *spawn_regardless(lf_world *world, const spawn_def *def)
 
 actor *spawn_actor(lf_world *world, const spawn_def *def)
 {
-    return has_room(world, def->kind) ? spawn_regardless(world, def) : NULL;
+    return spawn_has_room(world, def->kind) ? spawn_regardless(world, def) : NULL;
 }
 
 void spawn_teleport(lf_world *world, actor *body, uint32_t entity_index)
@@ -151,7 +152,7 @@ void spawn_placed(lf_world *world)
     const place_list *list = &world->setup->places->actors;
     for (uint32_t i = 0; world->match->ticks == 0 && i < list->count; i++) {
         spawn_def def = placed_def(world, list->entities[i]);
-        if (has_room(world, LF_KIND_PLAYER))
+        if (spawn_has_room(world, LF_KIND_PLAYER))
             spawn_regardless(world, &def);
     }
 }
@@ -195,7 +196,7 @@ void spawn_cleanup(lf_world *world)
     }
     if (any_gone)
         pool_sweep(world, POOL_ACTORS, body_is_gone);
-    for (uint32_t i = 0; i < post_count && has_room(world, LF_KIND_PLAYER); i++) {
+    for (uint32_t i = 0; i < post_count && spawn_has_room(world, LF_KIND_PLAYER); i++) {
         spawn_def def = placed_def(world, posts[i]);
         spawn_at(world, &def, posts[i]);
         spawn_regardless(world, &def);

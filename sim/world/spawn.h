@@ -21,6 +21,8 @@ spawn_def spawn_defaults(const lf_rules *rules, lf_kind kind);
 /* Sets the definition's spot and yaw to an entity's, or to free floor beside it. */
 void spawn_at(const lf_world *world, spawn_def *def, uint32_t entity_index);
 
+bool spawn_has_room(const lf_world *world, lf_kind kind);
+
 /* NULL when the pool is full. */
 actor *spawn_actor(lf_world *world, const spawn_def *def);
 

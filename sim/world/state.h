@@ -14,6 +14,8 @@
 
 /* No coordinate goes past this. */
 #define POSITION_LIMIT FIX(2000)
+/* A moment after the end of any match. It leaves room to add any duration. */
+#define NEVER (1 << 30)
 
 enum {
     TEAM_NONE = 0, /* crates, and the level itself */
@@ -88,11 +90,14 @@ typedef struct arms {
 /* The way to a goal, one corner at a time. */
 typedef struct route {
     lf_vec3 goal;
+    int32_t goal_area;
     lf_vec3 waypoint;
+    fix16_t reach; /* of the waypoint */
     int32_t renew_at;
     uint8_t action; /* a `nav_action` */
     bool last;      /* the waypoint is the goal */
-    uint16_t tries; /* renewals in a row that got nowhere */
+    bool careful;   /* a ledge or a device comes next */
+    uint8_t stalls; /* renewals in a row that found it standing still */
 } route;
 
 typedef struct mind {
@@ -102,7 +107,8 @@ typedef struct mind {
     lf_vec3 last_known; /* where the target was, or with no target a noise */
     int32_t timer_at;   /* the running task's own */
     int32_t place;      /* an entity: a patrol point, a low wall or a point of interest */
-    int32_t quiet_at;   /* when its call ends */
+    lf_vec3 post;       /* the spot that it hides in or holds */
+    int32_t quiet_at;   /* when it may next call out, or look for cover */
     uint16_t count;     /* the running task's own */
     uint8_t state;
     int8_t lean; /* -1 left, 1 right */

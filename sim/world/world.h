@@ -17,8 +17,7 @@ typedef struct scratch {
     struct roster *roster;
     struct crowd *crowd;
     struct blast_queue *blasts;
-    nav_flow *flows[LF_MAX_PLAYERS][2];
-    struct flow_cache *flow_cache;
+    struct flow_cache *flows;
     nav_search *search;
     void *block; /* holds all of the above */
     size_t size;

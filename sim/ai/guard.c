@@ -1,0 +1,93 @@
+/* The guard: it keeps its post or its patrol, turns to noises, and raises the alarm for good on
+ * seeing a player. */
+#include "sim/ai/kinds.h"
+#include "sim/ai/perception.h"
+#include "sim/ai/tactics.h"
+#include "sim/ai/travel.h"
+
+static bool sees_player(thought *ai)
+{
+    actor *seen = perception_spot(ai, true);
+    if (seen != NULL)
+        perception_fix_on(ai, seen);
+    return seen != NULL;
+}
+
+static bool raise_alarm(thought *ai)
+{
+    thought_face(ai, ai->mind->last_known);
+    return tactics_stand(ai);
+}
+
+static task_status stay_alerted(thought *ai)
+{
+    ai->mind->heard = false;
+    return TASK_RUNNING;
+}
+
+static bool is_suspicious(thought *ai)
+{
+    if (ai->mind->heard && thought_reached(ai, ai->mind->seen_at + ai->rules->guard.suspicion))
+        ai->mind->heard = false;
+    return ai->mind->heard;
+}
+
+static task_status face_noise(thought *ai)
+{
+    thought_face(ai, ai->mind->last_known);
+    return TASK_RUNNING;
+}
+
+/* The patrol point that an entity leads to, or NO_ENTITY. */
+static int32_t corner_after(const thought *ai, int32_t from)
+{
+    const entity *entities = ai->world->setup->level->entities;
+    int32_t next = from == NO_ENTITY ? NO_ENTITY : entities[from].target;
+    return next != NO_ENTITY && next != from && entities[next].type == ENTITY_PATH_CORNER ? next : NO_ENTITY;
+}
+
+static bool has_patrol(thought *ai)
+{
+    return corner_after(ai, corner_after(ai, ai->self->origin)) != NO_ENTITY;
+}
+
+/* A chain that ends goes back to its first point. */
+static bool head_for_corner(thought *ai)
+{
+    if (ai->mind->place == NO_ENTITY)
+        ai->mind->place = corner_after(ai, ai->self->origin);
+    travel_to(ai, ai->world->setup->places->spots[ai->mind->place]);
+    return true;
+}
+
+static task_status patrol(thought *ai)
+{
+    travel_status status = travel_on(ai, ai->kind->speed, ai->rules->guard.reach);
+    travel_face_ahead(ai);
+    if (status == TRAVEL_MOVING)
+        return TASK_RUNNING;
+    ai->mind->place = corner_after(ai, ai->mind->place);
+    return TASK_DONE;
+}
+
+static task_status keep_post(thought *ai)
+{
+    ai->self->wish_yaw = ai->self->post_yaw;
+    return TASK_RUNNING;
+}
+
+static const behaviour guard[] = {
+    ONCE(sees_player, TASK("raise alarm", AI_ALERTED, raise_alarm, stay_alerted)),
+    WHILE(is_suspicious, TASK("face noise", AI_SUSPICIOUS, tactics_stand, face_noise)),
+    WHILE(has_patrol, TASK("patrol", AI_PATROLLING, head_for_corner, patrol)),
+    TASK("keep post", AI_IDLE, tactics_stand, keep_post),
+};
+
+static const behaviour root = SELECTOR(guard);
+
+const kind_def guard_kind = {
+    .rules = offsetof(lf_rules, guard),
+    .attention = ATTENTION_TURNS,
+    .hears = true,
+    .tree = &root,
+};

@@ -1,0 +1,202 @@
+/* The marksman: it finds a low wall, hides behind it, and looks out to fire. */
+#include "sim/ai/aim.h"
+#include "sim/ai/kinds.h"
+#include "sim/ai/low_walls.h"
+#include "sim/ai/perception.h"
+#include "sim/ai/tactics.h"
+#include "sim/ai/travel.h"
+#include "sim/physics/controls.h"
+
+#define LEAN_STEPS 4
+
+/* A wave's marksman closes in until it has a target. One that the level placed digs in at once. */
+static bool wants_cover(thought *ai)
+{
+    return ai->target != NULL || (!ai->mind->in_wave && !ai->mind->heard);
+}
+
+/* ---- Finding cover ---- */
+
+static bool start_sweep(thought *ai)
+{
+    tactics_stand(ai);
+    ai->mind->timer_at = ai->now;
+    return true;
+}
+
+static void choose(thought *ai, nav_spot spot)
+{
+    travel_to(ai, spot);
+    ai->mind->post = spot.position;
+    ai->mind->timer_at = ai->now + ai->rules->marksman.reaction;
+}
+
+/* Once it has been driven from one wall, it takes no other that a player sees behind. */
+static bool try_wall(thought *ai, uint32_t wall)
+{
+    nav_spot spot;
+    if (!low_wall_hide_point(ai, wall, &spot) ||
+        (ai->mind->place != NO_ENTITY && low_wall_spot_is_seen(ai->world, ai->self->team, spot.position)))
+        return false;
+    ai->mind->place = ai->world->setup->level->brushes[wall].entity;
+    choose(ai, spot);
+    return true;
+}
+
+static bool try_any_cover(thought *ai)
+{
+    query_context context;
+    const query_def *query = tactics_cover_query(ai, true, &context);
+    query_point found;
+    if (ai->target == NULL || !query_run(query, &context, &found) ||
+        low_wall_spot_is_seen(ai->world, ai->self->team, found.spot.position))
+        return false;
+    choose(ai, found.spot);
+    return true;
+}
+
+static task_status sweep(thought *ai)
+{
+    int32_t elapsed = ai->now - ai->mind->timer_at;
+    uint32_t wall = 0;
+    if (!ai->world->setup->places->has_cover || elapsed < 0 || elapsed > ai->rules->marksman.sweep_time)
+        return try_any_cover(ai) ? TASK_DONE : TASK_FAILED;
+    thought_wake_at(ai, ai->now + TICK);
+    return low_wall_sweep(ai, elapsed, &wall) && try_wall(ai, wall) ? TASK_DONE : TASK_RUNNING;
+}
+
+static bool start_walking(thought *ai)
+{
+    ai->mind->timer_at = ai->now + ai->rules->ai.errand_time;
+    return true;
+}
+
+static task_status walk_to_cover(thought *ai)
+{
+    travel_status status = travel_on(ai, ai->kind->speed, ai->rules->marksman.reach);
+    travel_face_ahead(ai);
+    if (status == TRAVEL_ARRIVED)
+        return TASK_DONE;
+    return status == TRAVEL_MOVING && ai->now < ai->mind->timer_at ? TASK_RUNNING : TASK_FAILED;
+}
+
+/* ---- Fighting from it ---- */
+
+static bool start_hiding(thought *ai)
+{
+    travel_to_point(ai, ai->mind->post);
+    controls_crouch(ai->world, ai->self, true);
+    ai->mind->lean = 0;
+    int32_t wait = world_random(ai->world, ai->rules->marksman.hide_min, ai->rules->marksman.hide_max);
+    ai->mind->timer_at = ai->now + wait;
+    return true;
+}
+
+static task_status hide(thought *ai)
+{
+    if (low_wall_spot_is_seen(ai->world, ai->self->team, ai->mind->post))
+        return TASK_FAILED;
+    travel_on(ai, ai->kind->speed, ai->rules->marksman.reach);
+    thought_face(ai, tactics_context(ai).threat);
+    return thought_reached(ai, ai->mind->timer_at) ? TASK_DONE : TASK_RUNNING;
+}
+
+/* It rises where it is if that gives it a view, and else takes the shortest lean that does. */
+static bool start_peeking(thought *ai)
+{
+    const lf_setup *setup = ai->world->setup;
+    query_context context = tactics_context(ai);
+    lf_vec3 ahead = vec_unit(vec_flat(vec_sub(context.threat, ai->self->position)));
+    for (int32_t i = 0; i <= 2 * LEAN_STEPS; i++) {
+        int32_t side = i % 2 == 0 ? 1 : -1;
+        fix16_t distance = side * ((i + 1) / 2) * (ai->rules->marksman.lean / LEAN_STEPS);
+        bool arrived = false;
+        nav_spot spot = nav_walk(setup->nav, context.asker,
+                                 vec_along(ai->self->position, (lf_vec3){ahead.y, -ahead.x, 0}, distance), &arrived);
+        /* It stops short of the spot by up to its reach. */
+        lf_vec3 short_of = vec_add(spot.position, vec_limit(vec_sub(ai->self->position, spot.position), ai->rules->marksman.reach));
+        if (arrived && trace_clear(setup->geometry, vec_raised(short_of, context.eye_height),
+                                   vec_raised(context.threat, context.eye_height))) {
+            travel_to(ai, spot);
+            ai->mind->lean = (int8_t)(i == 0 ? 0 : side);
+            break;
+        }
+    }
+    controls_crouch(ai->world, ai->self, false);
+    ai->mind->timer_at = ai->now + ai->rules->marksman.peek_time;
+    return tactics_start_burst(ai);
+}
+
+static task_status peek(thought *ai)
+{
+    travel_on(ai, ai->kind->speed, ai->rules->marksman.reach);
+    if (ai->mind->sees && tactics_burst(ai) == TASK_DONE)
+        return TASK_DONE;
+    if (!ai->mind->sees)
+        thought_face(ai, tactics_context(ai).threat);
+    return thought_reached(ai, ai->mind->timer_at) ? TASK_DONE : TASK_RUNNING;
+}
+
+/* With nothing to hide behind it fires a burst where it stands, and then looks again. */
+static bool start_standing_ground(thought *ai)
+{
+    tactics_stand(ai);
+    ai->mind->timer_at = ai->now + ai->rules->marksman.peek_time;
+    return tactics_start_burst(ai);
+}
+
+static task_status stand_ground(thought *ai)
+{
+    if (ai->target == NULL)
+        return TASK_DONE;
+    thought_face(ai, ai->mind->last_known);
+    if (ai->mind->sees && tactics_burst(ai) == TASK_DONE)
+        return TASK_DONE;
+    return ai->now < ai->mind->timer_at ? TASK_RUNNING : TASK_DONE;
+}
+
+static bool is_not_standing_ground(thought *ai)
+{
+    return ai->mind->state != AI_EXPOSED || ai->mind->count == 0 || ai->now >= ai->mind->timer_at;
+}
+
+/* ---- The tree ---- */
+
+static const behaviour snipe[] = {
+    TASK("hide", AI_HIDDEN, start_hiding, hide),
+    TASK("peek", AI_PEEKING, start_peeking, peek),
+};
+
+static const behaviour use_cover[] = {
+    TASK("sweep", AI_EXPOSED, start_sweep, sweep),
+    TASK("react", AI_EXPOSED, NULL, tactics_wait),
+    TASK("walk to cover", AI_TO_COVER, start_walking, walk_to_cover),
+    LOOP(snipe),
+};
+
+static const behaviour fight[] = {
+    ONCE(is_not_standing_ground, SEQUENCE(use_cover)),
+    TASK("stand ground", AI_EXPOSED, start_standing_ground, stand_ground),
+};
+
+static const behaviour marksman[] = {
+    WHILE(wants_cover, SELECTOR(fight)),
+    WHILE(perception_has_noise, TASK("search", AI_EXPOSED, tactics_start_search, tactics_search)),
+    TASK("hunt", AI_EXPOSED, tactics_stand, tactics_hunt),
+};
+
+static const behaviour root = SERVICE(perception_look, SELECTOR(marksman));
+
+static const query_def *present_query(const thought *ai, query_context *context)
+{
+    return ai->target != NULL ? tactics_cover_query(ai, true, context) : NULL;
+}
+
+const kind_def marksman_kind = {
+    .rules = offsetof(lf_rules, marksman),
+    .weapon = LF_WEAPON_RIFLE,
+    .attention = ATTENTION_HUNTS,
+    .hears = true,
+    .tree = &root,
+    .query = present_query,
+};

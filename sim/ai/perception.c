@@ -1,0 +1,122 @@
+#include "sim/ai/perception.h"
+
+#include "sim/ai/kinds.h"
+#include "sim/physics/movement.h"
+#include "sim/world/roster.h"
+
+bool perception_sees(const lf_world *world, const actor *self, const actor *other, fix16_t range)
+{
+    const lf_rules *rules = world->rules;
+    if (!vec_within(self->position, other->position, range))
+        return false;
+    int32_t off = angle_signed(angle_yaw_of(vec_sub(other->position, self->position)) - self->yaw);
+    return fix16_abs(off) <= kind_rules_of(rules, self->kind)->sight_angle &&
+           trace_clear(world->setup->geometry, actor_eyes(rules, self), actor_eyes(rules, other));
+}
+
+actor *perception_spot(const thought *ai, bool players_only)
+{
+    actor *nearest = NULL;
+    int64_t least = fix_square(ai->kind->sight_range) + 1;
+    roster_walk enemies = roster_enemies(ai->world, ai->self->team);
+    for (actor *other; (other = roster_next(&enemies)) != NULL;) {
+        int64_t square = vec_square(vec_sub(other->position, ai->self->position));
+        if (square < least && (!players_only || other->kind == LF_KIND_PLAYER) &&
+            perception_sees(ai->world, ai->self, other, ai->kind->sight_range)) {
+            nearest = other;
+            least = square;
+        }
+    }
+    return nearest;
+}
+
+static void remember(mind *memory, const actor *other, int32_t now)
+{
+    memory->target = other->id;
+    memory->last_known = other->position;
+    memory->seen_at = now;
+    memory->heard = false;
+}
+
+void perception_fix_on(thought *ai, actor *other)
+{
+    ai->target = other;
+    remember(ai->mind, other, ai->now);
+    ai->mind->sees = true;
+}
+
+void perception_forget(thought *ai)
+{
+    ai->target = NULL;
+    ai->mind->target = NO_ACTOR;
+    ai->mind->sees = false;
+}
+
+void perception_look(thought *ai)
+{
+    actor *seen = ai->target;
+    fix16_t range = fix16_max(ai->kind->sight_range, ai->kind->sight_lost);
+    if (seen == NULL || !perception_sees(ai->world, ai->self, seen, range))
+        seen = perception_spot(ai, false);
+    ai->mind->sees = false;
+    if (seen != NULL)
+        perception_fix_on(ai, seen);
+    else if (ai->target == NULL || ai->now - ai->mind->seen_at >= ai->rules->ai.memory)
+        perception_forget(ai);
+}
+
+bool perception_has_target(thought *ai)
+{
+    return ai->target != NULL;
+}
+
+bool perception_has_noise(thought *ai)
+{
+    return ai->mind->heard;
+}
+
+actor *perception_nearest_player(const lf_world *world, const actor *self)
+{
+    actor *nearest = NULL;
+    int64_t least = INT64_MAX;
+    for (uint32_t seat = 0; seat < LF_MAX_PLAYERS; seat++) {
+        actor *other = world->players[seat].present ? seat_living(world, seat) : NULL;
+        if (other == NULL || !teams_hostile(self->team, other->team))
+            continue;
+        int64_t square = vec_square(vec_sub(other->position, self->position));
+        if (square < least) {
+            nearest = other;
+            least = square;
+        }
+    }
+    return nearest;
+}
+
+bool perception_listens(const actor *self)
+{
+    return kind_def_of(self->kind)->hears && self->mind.target == NO_ACTOR;
+}
+
+void perception_hear(const lf_world *world, actor *self, lf_vec3 position)
+{
+    /* More of what it is already listening to can wait for its next thought. */
+    if (!self->mind.heard)
+        self->think_at = 0;
+    self->mind.heard = true;
+    self->mind.last_known = vec_clamp_each(position, POSITION_LIMIT);
+    self->mind.seen_at = world_now(world);
+}
+
+void perception_feel_hit(const lf_world *world, actor *self, source from)
+{
+    attention reaction = kind_def_of(self->kind)->attention;
+    const actor *attacker = actor_find_living(world, from.actor);
+    if (reaction == ATTENTION_NONE || attacker == NULL || !teams_hostile(self->team, attacker->team))
+        return;
+    if (reaction == ATTENTION_TURNS && self->mind.target == NO_ACTOR)
+        perception_hear(world, self, attacker->position);
+    if (reaction == ATTENTION_HUNTS && !self->mind.sees) {
+        remember(&self->mind, attacker, world_now(world));
+        self->think_at = 0;
+    }
+}

@@ -1,0 +1,37 @@
+/* Sight, hearing and memory, for every kind. */
+#ifndef LOCKFIRE_SIM_AI_PERCEPTION_H
+#define LOCKFIRE_SIM_AI_PERCEPTION_H
+
+#include "sim/ai/thought.h"
+#include "sim/combat/damage.h"
+
+/* Sight needs range, the view cone, which is measured from above, and a clear ray between the
+ * eyes. */
+bool perception_sees(const lf_world *world, const actor *self, const actor *other, fix16_t range);
+
+/* The nearest enemy in sight, or NULL. Ties go to the lowest team, then to the lowest ID. */
+actor *perception_spot(const thought *ai, bool players_only);
+
+/* Notes that the AI sees `other` now, and makes that its target. */
+void perception_fix_on(thought *ai, actor *other);
+void perception_forget(thought *ai);
+
+/* A service. The AI keeps a target that it still sees, else takes the nearest that it does. It
+ * remembers an unseen one for `ai.memory`. */
+void perception_look(thought *ai);
+
+/* Conditions. */
+bool perception_has_target(thought *ai);
+bool perception_has_noise(thought *ai);
+
+/* The nearest living player of another team, seen or not, or NULL. */
+actor *perception_nearest_player(const lf_world *world, const actor *self);
+
+/* Whether a noise could matter to it now. */
+bool perception_listens(const actor *self);
+
+/* These come from other systems, and wake the actor. */
+void perception_hear(const lf_world *world, actor *self, lf_vec3 position);
+void perception_feel_hit(const lf_world *world, actor *self, source from);
+
+#endif

@@ -1,0 +1,177 @@
+/* The soldier: hurt, it hides and heals. Otherwise it fights from a distance, looks for whom it has
+ * lost, or hunts. The tree at the end of the file says it all. */
+#include "sim/ai/kinds.h"
+#include "sim/ai/perception.h"
+#include "sim/ai/tactics.h"
+#include "sim/ai/travel.h"
+#include "sim/combat/effects.h"
+
+#define COVER_REACH MILLI(250)
+#define POSITION_REACH MILLI(400)
+#define POSITION_COUNT 24
+/* It likes a firing position about this far from where it stands. */
+#define SIDESTEP FIX(3)
+
+/* ---- Cover ---- */
+
+static bool is_hurt(thought *ai)
+{
+    return ai->self->health <= ai->rules->soldier.cover_health && ai->self->health < ai->self->max_health &&
+           ai->mind->quiet_at <= ai->now;
+}
+
+static bool find_cover(thought *ai)
+{
+    query_context context;
+    const query_def *query = tactics_cover_query(ai, false, &context);
+    query_point found = {.spot = context.asker};
+    bool threatened = !vec_equal(context.threat, ai->self->position);
+    if (threatened && !query_run(query, &context, &found)) {
+        /* With nowhere to hide it fights on, and looks again in a while. */
+        ai->mind->quiet_at = ai->now + ai->rules->ai.path_interval;
+        return false;
+    }
+    travel_to(ai, found.spot);
+    ai->mind->timer_at = ai->now + ai->rules->ai.errand_time;
+    return true;
+}
+
+static task_status run_to_cover(thought *ai)
+{
+    travel_status status = travel_on(ai, ai->rules->soldier.run_speed, COVER_REACH);
+    travel_face_ahead(ai);
+    return status == TRAVEL_MOVING && ai->now < ai->mind->timer_at ? TASK_RUNNING : TASK_DONE;
+}
+
+static bool start_healing(thought *ai)
+{
+    travel_stop(ai);
+    if (ai->target != NULL)
+        thought_face(ai, ai->mind->last_known);
+    effect_start(ai->world, ai->self, EFFECT_REGENERATION);
+    return true;
+}
+
+static task_status heal(thought *ai)
+{
+    const effect *healing = &ai->self->effects[EFFECT_REGENERATION];
+    if (healing->left == 0)
+        return TASK_DONE;
+    thought_wake_at(ai, healing->next_at);
+    return TASK_RUNNING;
+}
+
+static bool start_resting(thought *ai)
+{
+    ai->mind->timer_at = ai->now + ai->rules->soldier.cover_wait;
+    return true;
+}
+
+/* ---- Fighting ---- */
+
+/* On its way to a firing position, a pillar that passes between them changes nothing. */
+static bool target_in_sight(thought *ai)
+{
+    return ai->mind->sees || (ai->target != NULL && ai->mind->state == AI_MOVING &&
+                              ai->now - ai->mind->seen_at < ai->rules->ai.glimpse);
+}
+
+static void around_threat(const query_context *context, query_points *points)
+{
+    query_ring(context, context->threat, POSITION_COUNT, points);
+}
+
+static bool has_line_of_fire(const query_context *context, query_point *point)
+{
+    return query_find_ground(context, point) &&
+           vec_within(point->spot.position, context->threat, context->far) &&
+           trace_clear(context->world->setup->geometry, vec_raised(point->spot.position, context->eye_height),
+                       vec_raised(context->threat, context->eye_height));
+}
+
+static int64_t is_a_sidestep_away(const query_context *context, const query_point *point)
+{
+    int64_t square = vec_square(vec_flat(vec_sub(point->spot.position, context->asker.position)));
+    return square > fix_square(SIDESTEP) ? fix_square(SIDESTEP) - square : square - fix_square(SIDESTEP);
+}
+
+static const query_def *firing_query(const thought *ai, query_context *context)
+{
+    static const query_def firing = {around_threat, has_line_of_fire, is_a_sidestep_away};
+    *context = tactics_context(ai);
+    /* It stops short of its point, or a little past it. */
+    context->near = ai->rules->soldier.range_min + POSITION_REACH;
+    context->far = fix16_max(ai->rules->soldier.range_max - POSITION_REACH, context->near);
+    return &firing;
+}
+
+/* With no good position, the one that it has will do. */
+static bool find_position(thought *ai)
+{
+    query_context context;
+    const query_def *query = firing_query(ai, &context);
+    query_point found = {.spot = context.asker};
+    query_run(query, &context, &found);
+    travel_to(ai, found.spot);
+    ai->mind->timer_at = ai->now + ai->rules->soldier.move_time;
+    return true;
+}
+
+static task_status move(thought *ai)
+{
+    thought_face(ai, ai->mind->last_known);
+    travel_status status = travel_on(ai, ai->kind->speed, POSITION_REACH);
+    return status == TRAVEL_MOVING && ai->now < ai->mind->timer_at ? TASK_RUNNING : TASK_DONE;
+}
+
+static bool start_aiming(thought *ai)
+{
+    travel_stop(ai);
+    int32_t wait = world_random(ai->world, ai->rules->soldier.wait_min, ai->rules->soldier.wait_max);
+    ai->mind->timer_at = ai->now + wait;
+    return true;
+}
+
+static bool has_a_lead(thought *ai)
+{
+    return ai->target != NULL || ai->mind->heard;
+}
+
+/* ---- The tree ---- */
+
+static const behaviour recover[] = {
+    TASK("run to cover", AI_COVER, find_cover, run_to_cover),
+    TASK("heal", AI_HEALING, start_healing, heal),
+    TASK("rest", AI_HEALING, start_resting, tactics_wait),
+};
+
+static const behaviour attack[] = {
+    TASK("move", AI_MOVING, find_position, move),
+    TASK("aim", AI_ATTACKING, start_aiming, tactics_wait),
+    TASK("fire", AI_ATTACKING, tactics_start_burst, tactics_burst),
+};
+
+static const behaviour soldier[] = {
+    ONCE(is_hurt, SEQUENCE(recover)),
+    WHILE(target_in_sight, SEQUENCE(attack)),
+    WHILE(has_a_lead, TASK("search", AI_SEARCHING, tactics_start_search, tactics_search)),
+    TASK("hunt", AI_HUNTING, tactics_stand, tactics_hunt),
+};
+
+static const behaviour root = SERVICE(perception_look, SELECTOR(soldier));
+
+static const query_def *present_query(const thought *ai, query_context *context)
+{
+    if (ai->mind->state == AI_COVER || ai->mind->state == AI_HEALING)
+        return tactics_cover_query(ai, false, context);
+    return ai->target != NULL ? firing_query(ai, context) : NULL;
+}
+
+const kind_def soldier_kind = {
+    .rules = offsetof(lf_rules, soldier),
+    .weapon = LF_WEAPON_RIFLE,
+    .attention = ATTENTION_HUNTS,
+    .hears = true,
+    .tree = &root,
+    .query = present_query,
+};

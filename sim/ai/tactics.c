@@ -1,0 +1,134 @@
+#include "sim/ai/tactics.h"
+
+#include "sim/ai/aim.h"
+#include "sim/ai/perception.h"
+#include "sim/ai/travel.h"
+#include "sim/math/random.h"
+#include "sim/physics/controls.h"
+
+/* A search ends this near to its spot, and starts afresh when the spot moves this far. */
+#define SEARCH_REACH FIX(1)
+#define SEARCH_DRIFT FIX(3)
+
+query_context tactics_context(const thought *ai)
+{
+    uint64_t state = (uint64_t)ai->self->id << 32 | (uint32_t)(ai->now / SECOND);
+    query_context context = {
+        .world = ai->world,
+        .asker = actor_spot(ai->self),
+        .team = ai->self->team,
+        .threat = ai->mind->last_known,
+        .eye_height = eye_height(ai->rules, false),
+        .avoid = NO_ENTITY,
+        .salt = (uint32_t)random_next(&state),
+    };
+    if (ai->target == NULL) {
+        const actor *nearest = perception_nearest_player(ai->world, ai->self);
+        context.threat = nearest != NULL ? nearest->position : ai->self->position;
+    }
+    return context;
+}
+
+/* ---- Cover ---- */
+
+static void around_asker(const query_context *context, query_points *points)
+{
+    query_ring(context, context->asker.position, QUERY_CAPACITY, points);
+}
+
+/* Both shoulders must be hidden too, and a step to either side. */
+static bool is_hidden(const query_context *context, query_point *point)
+{
+    const lf_world *world = context->world;
+    if (!query_find_ground(context, point))
+        return false;
+    lf_vec3 watcher = vec_raised(context->threat, eye_height(world->rules, false));
+    lf_vec3 eyes = vec_raised(point->spot.position, context->eye_height);
+    if (trace_clear(world->setup->geometry, watcher, eyes))
+        return false;
+    lf_vec3 ahead = vec_with_length(vec_flat(vec_sub(eyes, watcher)), world->rules->character.radius);
+    lf_vec3 aside = {ahead.y, -ahead.x, 0};
+    return !trace_clear(world->setup->geometry, watcher, vec_add(eyes, aside)) &&
+           !trace_clear(world->setup->geometry, watcher, vec_sub(eyes, aside));
+}
+
+static int64_t nearness(const query_context *context, const query_point *point)
+{
+    return -vec_square(vec_sub(point->spot.position, context->asker.position));
+}
+
+const query_def *tactics_cover_query(const thought *ai, bool crouched, query_context *context)
+{
+    static const query_def cover = {around_asker, is_hidden, nearness};
+    *context = tactics_context(ai);
+    context->far = ai->rules->soldier.cover_range;
+    context->eye_height = eye_height(ai->rules, crouched);
+    return &cover;
+}
+
+/* ---- Tasks ---- */
+
+bool tactics_stand(thought *ai)
+{
+    travel_stop(ai);
+    controls_crouch(ai->world, ai->self, false);
+    ai->mind->lean = 0;
+    return true;
+}
+
+task_status tactics_hunt(thought *ai)
+{
+    const actor *quarry = perception_nearest_player(ai->world, ai->self);
+    if (quarry == NULL)
+        travel_stop(ai);
+    else if (travel_after(ai, quarry, ai->kind->speed) == TRAVEL_STUCK)
+        thought_face(ai, quarry->position);
+    else
+        travel_face_ahead(ai);
+    return TASK_RUNNING;
+}
+
+bool tactics_start_search(thought *ai)
+{
+    tactics_stand(ai);
+    travel_to_point(ai, ai->mind->last_known);
+    return true;
+}
+
+task_status tactics_search(thought *ai)
+{
+    mind *memory = ai->mind;
+    if (!vec_within(memory->route.goal, memory->last_known, SEARCH_DRIFT))
+        travel_to_point(ai, memory->last_known);
+    travel_status status = travel_on(ai, ai->kind->speed, SEARCH_REACH);
+    if (status == TRAVEL_MOVING && ai->now - memory->seen_at > ai->rules->ai.think_interval * TICK * 4)
+        travel_face_ahead(ai);
+    else
+        thought_face(ai, memory->last_known);
+    /* With no way there, it watches the spot for as long as it remembers. */
+    if (status != TRAVEL_ARRIVED && ai->now - memory->seen_at < ai->rules->ai.memory)
+        return TASK_RUNNING;
+    perception_forget(ai);
+    memory->heard = false;
+    return TASK_DONE;
+}
+
+bool tactics_start_burst(thought *ai)
+{
+    ai->mind->count = (uint16_t)ai->kind->burst;
+    return true;
+}
+
+task_status tactics_burst(thought *ai)
+{
+    if (ai->mind->count > 0 && aim_and_fire(ai))
+        ai->mind->count--;
+    return ai->mind->count > 0 ? TASK_RUNNING : TASK_DONE;
+}
+
+task_status tactics_wait(thought *ai)
+{
+    if (ai->mind->sees)
+        thought_face(ai, ai->mind->last_known);
+    return thought_reached(ai, ai->mind->timer_at) ? TASK_DONE : TASK_RUNNING;
+}

@@ -1,0 +1,73 @@
+/* The tracker: a rolling bomb. It chases the nearest enemy, arms beside them, and then wears itself
+ * down until it explodes. Its blast is in `damage_kill`, since any death sets it off. */
+#include "sim/ai/kinds.h"
+#include "sim/ai/perception.h"
+#include "sim/ai/travel.h"
+#include "sim/world/roster.h"
+
+/* This near to its trigger radius it looks on every tick, so that it arms on time. */
+#define WATCHFUL_MARGIN FIX(2)
+
+static void pick_nearest(thought *ai)
+{
+    actor *nearest = NULL;
+    int64_t least = INT64_MAX;
+    roster_walk enemies = roster_enemies(ai->world, ai->self->team);
+    for (actor *other; (other = roster_next(&enemies)) != NULL;) {
+        int64_t square = vec_square(vec_sub(other->position, ai->self->position));
+        if (square < least) {
+            nearest = other;
+            least = square;
+        }
+    }
+    if (nearest != ai->target)
+        ai->mind->route.renew_at = 0;
+    ai->target = nearest;
+    ai->mind->target = nearest != NULL ? nearest->id : NO_ACTOR;
+}
+
+static bool is_triggered(thought *ai)
+{
+    fix16_t radius = ai->rules->tracker.trigger_radius;
+    if (ai->target == NULL || radius == 0)
+        return false;
+    if (vec_within(ai->self->position, ai->target->position, radius + WATCHFUL_MARGIN))
+        thought_wake_at(ai, ai->now + TICK);
+    return vec_within(ai->self->position, ai->target->position, radius);
+}
+
+static task_status roll(thought *ai)
+{
+    if (ai->target == NULL)
+        travel_stop(ai);
+    else
+        travel_after(ai, ai->target, ai->kind->speed);
+    return TASK_RUNNING;
+}
+
+static bool arm(thought *ai)
+{
+    ai->mind->timer_at = ai->now;
+    return true;
+}
+
+static task_status tick_down(thought *ai)
+{
+    roll(ai);
+    if (ai->now >= ai->mind->timer_at) {
+        ai->mind->timer_at += ai->rules->tracker.self_damage_interval;
+        damage_deal(ai->world, source_of(ai->self), ai->self, ai->rules->tracker.self_damage, ZONE_BODY,
+                    actor_centre(ai->rules, ai->self));
+    }
+    thought_wake_at(ai, ai->mind->timer_at);
+    return TASK_RUNNING;
+}
+
+static const behaviour tracker[] = {
+    ONCE(is_triggered, TASK("tick down", AI_ARMED, arm, tick_down)),
+    TASK("roll", AI_CHASING, NULL, roll),
+};
+
+static const behaviour root = SERVICE(pick_nearest, SELECTOR(tracker));
+
+const kind_def tracker_kind = {.rules = offsetof(lf_rules, tracker), .tree = &root};

@@ -1,0 +1,124 @@
+#include "sim/ai/tree.h"
+
+#include "sim/world/events.h"
+#include "sim/world/names.h"
+
+/* A branch is a path from a node down to its running task. Each selector or sequence on the way
+ * adds four low bits: its child's number, counting from 1. A task alone is 1, and nothing is 0. */
+#define CHILD_BITS 4
+#define CHILD_MASK 15u
+
+void tree_enter_state(thought *ai, ai_state state)
+{
+    if (ai->mind->state == state)
+        return;
+    ai->mind->state = (uint8_t)state;
+    event_emit(ai->world, (lf_event){.type = LF_EVENT_AI, .actor = ai->self->id, .kind = ai->self->kind,
+                                     .position = ai->self->position, .detail = ai_state_names[state]});
+}
+
+/* NOLINTBEGIN(misc-no-recursion): the depth is that of a constant tree. */
+
+/* `branch` is what ran under this node before, and becomes what runs now. */
+static task_status run(const behaviour *node, thought *ai, uint32_t *branch);
+
+static task_status run_child(const behaviour *node, uint32_t child, thought *ai, uint32_t *branch)
+{
+    uint32_t below = (*branch & CHILD_MASK) == child + 1 ? *branch >> CHILD_BITS : 0;
+    task_status status = run(&node->children[child], ai, &below);
+    if (status == TASK_RUNNING)
+        *branch = below << CHILD_BITS | (child + 1);
+    return status;
+}
+
+static task_status run_selector(const behaviour *node, thought *ai, uint32_t *branch)
+{
+    task_status status = TASK_FAILED;
+    for (uint32_t child = 0; child < node->child_count && status == TASK_FAILED; child++)
+        status = run_child(node, child, ai, branch);
+    return status;
+}
+
+static task_status run_sequence(const behaviour *node, thought *ai, uint32_t *branch)
+{
+    uint32_t child = (*branch & CHILD_MASK) - 1;
+    task_status status = TASK_DONE;
+    for (child = child < node->child_count ? child : 0; child < node->child_count && status == TASK_DONE; child++)
+        status = run_child(node, child, ai, branch);
+    return status;
+}
+
+/* One that ends twice in a thought waits for the next. */
+static task_status run_loop(const behaviour *node, thought *ai, uint32_t *branch)
+{
+    task_status status = run_sequence(node, ai, branch);
+    if (status == TASK_DONE) {
+        *branch = 0;
+        status = run_sequence(node, ai, branch);
+    }
+    return status == TASK_DONE ? TASK_RUNNING : status;
+}
+
+static task_status run_task(const behaviour *node, thought *ai, uint32_t *branch)
+{
+    if (*branch == 0) {
+        if (node->start != NULL && !node->start(ai))
+            return TASK_FAILED;
+        tree_enter_state(ai, node->state);
+    }
+    *branch = 1;
+    return node->update != NULL ? node->update(ai) : TASK_DONE;
+}
+
+static task_status run(const behaviour *node, thought *ai, uint32_t *branch)
+{
+    for (;; node = node->children) {
+        switch (node->type) {
+        case BEHAVIOUR_SELECTOR:
+            return run_selector(node, ai, branch);
+        case BEHAVIOUR_SEQUENCE:
+            return run_sequence(node, ai, branch);
+        case BEHAVIOUR_LOOP:
+            return run_loop(node, ai, branch);
+        case BEHAVIOUR_TASK:
+            return run_task(node, ai, branch);
+        case BEHAVIOUR_SERVICE:
+            node->service(ai);
+            break;
+        case BEHAVIOUR_LATCH:
+        case BEHAVIOUR_DECORATOR:
+            if ((node->type == BEHAVIOUR_DECORATOR || *branch == 0) && !node->condition(ai))
+                return TASK_FAILED;
+            break;
+        }
+    }
+}
+
+/* NOLINTEND(misc-no-recursion) */
+
+void tree_think(const behaviour *root, thought *ai)
+{
+    /* A tree that ends starts again at once, so that no AI idles between two plans. */
+    for (uint32_t pass = 0; pass < 2; pass++) {
+        if (run(root, ai, &ai->mind->branch) == TASK_RUNNING)
+            return;
+        ai->mind->branch = 0;
+    }
+}
+
+uint32_t tree_branch_names(const behaviour *root, uint32_t branch, const char **names, uint32_t capacity)
+{
+    uint32_t count = 0;
+    for (const behaviour *node = root; branch != 0 && count < capacity;) {
+        names[count++] = node->name;
+        uint32_t child = 0;
+        if (node->type <= BEHAVIOUR_LOOP) {
+            child = (branch & CHILD_MASK) - 1;
+            branch >>= CHILD_BITS;
+        }
+        if (child >= node->child_count)
+            break;
+        node = &node->children[child];
+    }
+    return count;
+}

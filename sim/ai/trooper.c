@@ -1,0 +1,143 @@
+/* The trooper: a team bot. It tours the level's points of interest, and on contact calls out and
+ * closes in, firing its blaster. */
+#include "sim/ai/aim.h"
+#include "sim/ai/kinds.h"
+#include "sim/ai/perception.h"
+#include "sim/ai/tactics.h"
+#include "sim/ai/travel.h"
+#include "sim/physics/controls.h"
+#include "sim/world/events.h"
+
+#define INTEREST_REACH MILLI(1200)
+#define SHUFFLE_REACH MILLI(200)
+
+/* ---- Touring ---- */
+
+static bool is_worth_a_visit(const query_context *context, query_point *point)
+{
+    return point->entity != context->avoid &&
+           nav_reaches(context->world->setup->nav, context->asker.area, point->spot.area);
+}
+
+static int64_t at_random(const query_context *context, const query_point *point)
+{
+    return query_jitter(context, point);
+}
+
+/* With nowhere else to go, it holds the place that it has. */
+static bool pick_interest(thought *ai)
+{
+    static const query_def interests = {query_places, is_worth_a_visit, at_random};
+    query_context context = tactics_context(ai);
+    context.places = &ai->world->setup->places->interests;
+    context.avoid = ai->mind->place;
+    context.salt = (uint32_t)world_random(ai->world, 0, INT32_MAX - 1);
+    query_point found = {.spot = context.asker, .entity = ai->mind->place};
+    query_run(&interests, &context, &found);
+    tactics_stand(ai);
+    travel_to(ai, found.spot);
+    ai->mind->place = found.entity;
+    return true;
+}
+
+static task_status roam(thought *ai)
+{
+    travel_status status = travel_on(ai, ai->kind->speed, INTEREST_REACH);
+    travel_face_ahead(ai);
+    return status == TRAVEL_MOVING ? TASK_RUNNING : TASK_DONE;
+}
+
+/* Holding has three equal parts: a shuffle, a crouch, and standing up to look round. */
+static bool start_part(thought *ai, bool crouch)
+{
+    travel_stop(ai);
+    controls_crouch(ai->world, ai->self, crouch);
+    ai->mind->timer_at = ai->now + ai->rules->trooper.hold_time / 3;
+    return true;
+}
+
+static bool start_shuffle(thought *ai)
+{
+    start_part(ai, false);
+    lf_vec3 direction = angle_direction(world_random(ai->world, 0, TURN - 1), 0);
+    bool arrived = false;
+    travel_to(ai, nav_walk(ai->world->setup->nav, actor_spot(ai->self),
+                           vec_along(ai->self->position, direction, ai->rules->trooper.shuffle), &arrived));
+    return true;
+}
+
+static task_status shuffle(thought *ai)
+{
+    travel_on(ai, ai->kind->speed / 2, SHUFFLE_REACH);
+    return tactics_wait(ai);
+}
+
+static bool crouch(thought *ai)
+{
+    return start_part(ai, true);
+}
+
+static bool stand_and_look_back(thought *ai)
+{
+    ai->self->wish_yaw = (uint16_t)(ai->self->yaw + HALF_TURN);
+    return start_part(ai, false);
+}
+
+/* ---- Fighting ---- */
+
+static bool sees_enemy(thought *ai)
+{
+    return ai->mind->sees;
+}
+
+static bool make_contact(thought *ai)
+{
+    tactics_stand(ai);
+    ai->mind->timer_at = ai->now + ai->rules->trooper.reaction;
+    if (ai->mind->quiet_at <= ai->now) {
+        ai->mind->quiet_at = ai->now + ai->rules->trooper.callout_time;
+        event_emit(ai->world, (lf_event){.type = LF_EVENT_CALLOUT, .actor = ai->self->id,
+                                         .target = ai->mind->target, .position = ai->self->position});
+    }
+    return true;
+}
+
+static task_status engage(thought *ai)
+{
+    if (vec_within(ai->self->position, ai->target->position, ai->rules->trooper.distance))
+        travel_stop(ai);
+    else
+        travel_after(ai, ai->target, ai->kind->speed);
+    thought_face(ai, ai->target->position);
+    if (thought_reached(ai, ai->mind->timer_at) && aim_and_fire(ai)) {
+        int32_t jitter = ai->rules->trooper.delay_jitter;
+        arms *held = &ai->self->arms;
+        held->ready_at = fix16_max(held->ready_at + world_random(ai->world, -jitter, jitter), 0);
+        thought_wake_at(ai, held->ready_at);
+    }
+    return TASK_RUNNING;
+}
+
+/* ---- The tree ---- */
+
+static const behaviour tour[] = {
+    TASK("roam", AI_ROAMING, pick_interest, roam),
+    TASK("shuffle", AI_HOLDING, start_shuffle, shuffle),
+    TASK("crouch", AI_HOLDING, crouch, tactics_wait),
+    TASK("stand", AI_HOLDING, stand_and_look_back, tactics_wait),
+};
+
+static const behaviour trooper[] = {
+    WHILE(sees_enemy, TASK("engage", AI_ENGAGING, make_contact, engage)),
+    WHILE(perception_has_target, TASK("pursue", AI_ENGAGING, tactics_start_search, tactics_search)),
+    SEQUENCE(tour),
+};
+
+static const behaviour root = SERVICE(perception_look, SELECTOR(trooper));
+
+const kind_def trooper_kind = {
+    .rules = offsetof(lf_rules, trooper),
+    .weapon = LF_WEAPON_BLASTER,
+    .attention = ATTENTION_HUNTS,
+    .tree = &root,
+};

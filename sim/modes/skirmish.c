@@ -1,0 +1,42 @@
+/* Skirmish: two teams of troopers, with the players on the first, to a score or a time limit. */
+#include "sim/modes/modes.h"
+#include "sim/world/players.h"
+
+/* A body counts until it is gone, which is a trooper's wait to respawn. */
+static void fill_team(lf_world *world, uint32_t team, int32_t wanted, const place_list *spawns)
+{
+    for (uint32_t i = 0; i < world->match->actor_count; i++)
+        wanted -= world->actors[i].kind == LF_KIND_TROOPER && world->actors[i].team == team;
+    for (; wanted > 0 && spawn_has_room(world, LF_KIND_TROOPER); wanted--) {
+        spawn_def def = spawn_defaults(world->rules, LF_KIND_TROOPER);
+        def.team = team;
+        spawn_at(world, &def, mode_pick_spawn(world, spawns, team, NO_ENTITY));
+        spawn_actor(world, &def);
+    }
+}
+
+static void judge(lf_world *world)
+{
+    const uint32_t *scores = world->match->team_scores;
+    uint32_t limit = (uint32_t)world->rules->skirmish.score_limit;
+    if (scores[0] < limit && scores[1] < limit && world_now(world) + TICK < world->rules->skirmish.time_limit)
+        return;
+    match_phase result = scores[0] > scores[1] ? PHASE_WON : PHASE_LOST;
+    mode_announce(world, scores[0] == scores[1] ? PHASE_DRAWN : result, NULL);
+}
+
+static void run(lf_world *world)
+{
+    if (world->match->ticks == 0)
+        mode_announce(world, PHASE_PLAYING, NULL);
+    if (lf_world_finished(world))
+        return;
+    int32_t players = (int32_t)players_present(world);
+    int32_t friends = fix16_max(world->rules->skirmish.team_size - players, 1);
+    players_respawn_due(world);
+    fill_team(world, TEAM_PLAYERS, friends, &world->setup->places->player_spawns);
+    fill_team(world, TEAM_ENEMIES, players + friends, &world->setup->places->rival_spawns);
+    judge(world);
+}
+
+const mode_def skirmish_mode = {"yard", PHASE_PLAYING, run, NULL};
