@@ -119,9 +119,9 @@ pickup_view view_pickup(const lf_world *world, uint32_t index);
 bool view_mind(lf_world *world, uint32_t id, mind_view *view);
 
 /* The point that a shot from `from` along the unit `direction` would hit, or else the end of
- * `range`. `ignore` is an actor's ID or 0. `actor` gets the ID of the actor hit, or 0. */
+ * `range`. `ignore` is an actor's ID or 0. `actor_id` gets the ID of the actor hit, or 0. */
 lf_vec3 view_pick(const lf_world *world, lf_vec3 from, lf_vec3 direction, int32_t range,
-                  uint32_t ignore, uint32_t *actor);
+                  uint32_t ignore, uint32_t *actor_id);
 
 const lf_setup *view_setup(const lf_world *world);
 

@@ -21,6 +21,7 @@ static bool start_sweep(thought *ai)
 {
     tactics_stand(ai);
     ai->mind->timer_at = ai->now;
+    ai->mind->count = 0;
     return true;
 }
 
@@ -48,7 +49,7 @@ static bool try_any_cover(thought *ai)
     query_context context;
     const query_def *query = tactics_cover_query(ai, true, &context);
     query_point found;
-    if (ai->target == NULL || !query_run(query, &context, &found) ||
+    if (!query_run(query, &context, &found) ||
         low_wall_spot_is_seen(ai->world, ai->self->team, found.spot.position))
         return false;
     choose(ai, found.spot);
@@ -59,8 +60,12 @@ static task_status sweep(thought *ai)
 {
     int32_t elapsed = ai->now - ai->mind->timer_at;
     uint32_t wall = 0;
-    if (!ai->world->setup->places->has_cover || elapsed < 0 || elapsed > ai->rules->marksman.sweep_time)
-        return try_any_cover(ai) ? TASK_DONE : TASK_FAILED;
+    if (!ai->world->setup->places->has_cover || elapsed < 0 || elapsed > ai->rules->marksman.sweep_time) {
+        if (ai->target != NULL)
+            return try_any_cover(ai) ? TASK_DONE : TASK_FAILED;
+        ai->mind->timer_at = ai->now;
+        return TASK_RUNNING;
+    }
     thought_wake_at(ai, ai->now + TICK);
     return low_wall_sweep(ai, elapsed, &wall) && try_wall(ai, wall) ? TASK_DONE : TASK_RUNNING;
 }
@@ -157,7 +162,7 @@ static task_status stand_ground(thought *ai)
 
 static bool is_not_standing_ground(thought *ai)
 {
-    return ai->mind->state != AI_EXPOSED || ai->mind->count == 0 || ai->now >= ai->mind->timer_at;
+    return ai->target == NULL || ai->mind->count == 0 || ai->now >= ai->mind->timer_at;
 }
 
 /* ---- The tree ---- */

@@ -101,3 +101,19 @@ steering route_steer(route *way, const traveller *who)
         result.again_at = who->now + fix16_min(fix_muldiv(distance - way->reach / 2, SECOND, pace), SECOND);
     return result;
 }
+
+uint32_t route_corners(const lf_setup *setup, nav_search *search, nav_spot from, nav_spot to,
+                       lf_vec3 *corners, uint32_t capacity)
+{
+    uint32_t count = 0;
+    uint32_t work = 0;
+    for (bool ended = false; !ended && count < capacity;) {
+        nav_waypoint next = nav_route_next(setup->nav, search, from, to, (uint32_t)setup->rules->ai.path_budget, &work);
+        if (next.action == NAV_NO_PATH)
+            break;
+        corners[count++] = next.point;
+        ended = next.last || next.action != NAV_WALK;
+        from = (nav_spot){next.point, nav_locate(setup->nav, next.point, from.area)};
+    }
+    return count;
+}

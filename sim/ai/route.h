@@ -35,4 +35,8 @@ bool route_is_stale(const route *way, const actor *body, int32_t now);
 
 steering route_steer(route *way, const traveller *who);
 
+/* Lists a path's corners, as far as its goal or its first drop or ride. Returns how many. */
+uint32_t route_corners(const lf_setup *setup, nav_search *search, nav_spot from, nav_spot to,
+                       lf_vec3 *corners, uint32_t capacity);
+
 #endif

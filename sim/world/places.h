@@ -14,7 +14,7 @@ typedef struct place_list {
 typedef struct places {
     nav_spot *spots; /* one for each entity */
 
-    /* Spawns and points of interest leave out any that are cut off from the main area. */
+    /* Players' spawns leave out any that are cut off from the main area, unless all are. */
     place_list player_spawns; /* in the order in which players take them; never empty */
     place_list rival_spawns;  /* for skirmish's second team; never empty */
     place_list enemy_spawns;

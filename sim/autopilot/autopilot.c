@@ -1,0 +1,50 @@
+#include "sim/autopilot/autopilot.h"
+
+#include "sim/math/random.h"
+
+#define STICK_RANGE 127
+#define ARRIVAL MILLI(400)
+
+steering autopilot_steer(lf_autopilot *pilot, route *way, const lf_world *world, const actor *self,
+                         fix16_t speed)
+{
+    const traveller who = {pilot->setup, pilot->search, NULL, self, world_now(world), speed, ARRIVAL, true};
+    return route_steer(way, &who);
+}
+
+static int8_t stick_for(fix16_t part, fix16_t speed)
+{
+    return (int8_t)fix16_clamp(fix_muldiv(part, STICK_RANGE, speed), -STICK_RANGE, STICK_RANGE);
+}
+
+void autopilot_push_stick(lf_input *input, lf_vec3 wish, fix16_t speed)
+{
+    lf_vec3 ahead = angle_direction(input->yaw, 0);
+    input->forward = stick_for(vec_component(wish, ahead), speed);
+    input->strafe = stick_for(vec_component(wish, (lf_vec3){ahead.y, -ahead.x, 0}), speed);
+}
+
+nav_spot autopilot_random_spot(lf_autopilot *pilot, const actor *self, fix16_t distance)
+{
+    lf_vec3 direction = angle_direction((int32_t)random_below(&pilot->random, TURN), 0);
+    bool arrived = false;
+    return nav_walk(pilot->setup->nav, actor_spot(self), vec_along(self->position, direction, distance), &arrived);
+}
+
+lf_input lf_autopilot_input(lf_autopilot *autopilot, const lf_world *world)
+{
+    const actor *self = seat_living(world, autopilot->seat);
+    if (self == NULL || lf_world_finished(world))
+        return (lf_input){.yaw = autopilot->last.yaw, .pitch = autopilot->last.pitch, .present = 1};
+    if (self->id != autopilot->actor) {
+        /* A new life starts with a clear head, facing the way that its spawn does. */
+        autopilot->actor = self->id;
+        autopilot->last = (lf_input){.yaw = self->post_yaw};
+        autopilot->fight = (fighter){0};
+        autopilot->sneak = (sneaker){.imagined = autopilot->sneak.imagined, .best_merit = INT64_MIN};
+    }
+    bool sneaks = autopilot->setup->mode == LF_MODE_STEALTH;
+    autopilot->last = sneaks ? sneak_input(autopilot, world, self) : fight_input(autopilot, world, self);
+    autopilot->last.present = 1;
+    return autopilot->last;
+}
