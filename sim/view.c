@@ -122,7 +122,8 @@ player_view view_player(const lf_world *world, uint32_t seat)
     const actor *body = seat_actor(world, seat);
     if (body != NULL)
         add_character(&view, world, body);
-    if (view.present && !view.alive && world->setup->mode != LF_MODE_WAVES && !lf_world_finished(world))
+    if (view.present && !view.alive && world->setup->mode != LF_MODE_WAVES &&
+        !lf_world_finished(world))
         view.respawn_ticks = ticks_until(world, record->respawn_at);
     return view;
 }
@@ -142,7 +143,9 @@ static void add_goal(match_view *view, const lf_world *world)
     if (!view->finished)
         return;
     int32_t elapsed = (int32_t)view->finished_ticks * TICK;
-    fix16_t t = elapsed >= world->rules->stealth.blend ? FIX_ONE : fix_div(elapsed, world->rules->stealth.blend);
+    fix16_t t = elapsed >= world->rules->stealth.blend
+                    ? FIX_ONE
+                    : fix_div(elapsed, world->rules->stealth.blend);
     view->viewpoint_blend = fix_mul(fix_mul(t, t), FIX(3) - 2 * t);
 }
 
@@ -158,8 +161,10 @@ static void add_viewpoint(match_view *view, const lf_setup *setup)
     if (given)
         return;
     lf_vec3 eyes = vec_raised(level->spots[index].position, eye_height(setup->rules, false));
-    lf_vec3 back = vec_along(eyes, angle_direction(place->yaw, view->viewpoint_pitch), -VIEWPOINT_DISTANCE);
-    view->viewpoint = trace_hull(setup->geometry, eyes, back, (hull){FIX_ONE / 8, FIX_ONE / 8}, MASK_RAYS).end;
+    lf_vec3 back =
+        vec_along(eyes, angle_direction(place->yaw, view->viewpoint_pitch), -VIEWPOINT_DISTANCE);
+    view->viewpoint =
+        trace_hull(setup->geometry, eyes, back, (hull){FIX_ONE / 8, FIX_ONE / 8}, MASK_RAYS).end;
 }
 
 match_view view_match(const lf_world *world)
@@ -198,7 +203,8 @@ projectile_view view_projectile(const lf_world *world, uint32_t index)
 {
     INVARIANT(index < view_projectile_count(world));
     const projectile *flying = &world->projectiles[index];
-    return (projectile_view){flying->id, flying->owner, flying->team, flying->weapon, flying->position, flying->velocity};
+    return (projectile_view){flying->id,     flying->owner,    flying->team,
+                             flying->weapon, flying->position, flying->velocity};
 }
 
 uint32_t view_pickup_count(const lf_world *world)
@@ -220,7 +226,8 @@ lf_vec3 view_pick(const lf_world *world, lf_vec3 from, lf_vec3 direction, int32_
                             {POSITION_LIMIT, POSITION_LIMIT, POSITION_LIMIT}};
     from = bounds_nearest(&allowed, from);
     lf_vec3 end = vec_along(from, direction, fix16_clamp(range, 0, POSITION_LIMIT));
-    strike found = {.point = trace_hull(world->setup->geometry, from, end, (hull){0, 0}, MASK_RAYS).end};
+    strike found = {.point =
+                        trace_hull(world->setup->geometry, from, end, (hull){0, 0}, MASK_RAYS).end};
     for (uint32_t i = 0; i < world->match->actor_count; i++) {
         if (world->actors[i].alive && world->actors[i].id != ignore)
             strike_try_actor(world->rules, &world->actors[i], from, &found);

@@ -10,8 +10,9 @@ static void add_path(mind_view *view, lf_world *world, const actor *body)
         return;
     view->path[view->path_count++] = way->waypoint;
     nav_spot from = {way->waypoint, nav_locate(world->setup->nav, way->waypoint, body->area)};
-    view->path_count += route_corners(world->setup, world->scratch.search, from,
-                                      (nav_spot){way->goal, way->goal_area}, view->path + 1, VIEW_MAX_PATH - 1);
+    view->path_count +=
+        route_corners(world->setup, world->scratch.search, from,
+                      (nav_spot){way->goal, way->goal_area}, view->path + 1, VIEW_MAX_PATH - 1);
 }
 
 /* An even sample of the points, and then the best. */
@@ -20,7 +21,8 @@ static void add_query(mind_view *view, const query_def *query, const query_conte
     query_points points = {0};
     query->generate(context, &points);
     for (uint32_t i = 0; i < points.count; i += points.count / (VIEW_MAX_QUERY - 1) + 1) {
-        view->query_passed[view->query_count] = query->filter == NULL || query->filter(context, &points.at[i]);
+        view->query_passed[view->query_count] =
+            query->filter == NULL || query->filter(context, &points.at[i]);
         view->query_points[view->query_count++] = points.at[i].spot.position;
     }
     query_point best;
@@ -38,9 +40,11 @@ bool view_mind(lf_world *world, uint32_t id, mind_view *view)
     if (kind == NULL || kind->tree == NULL)
         return false;
     const thought ai = kind_thought(world, body);
-    *view = (mind_view){.sight_range = ai.kind->sight_range, .sight_half_angle = (uint16_t)ai.kind->sight_angle,
+    *view = (mind_view){.sight_range = ai.kind->sight_range,
+                        .sight_half_angle = (uint16_t)ai.kind->sight_angle,
                         .query_best = -1};
-    view->branch_count = tree_branch_names(kind->tree, body->mind.branch, view->branch, VIEW_MAX_BRANCH);
+    view->branch_count =
+        tree_branch_names(kind->tree, body->mind.branch, view->branch, VIEW_MAX_BRANCH);
     add_path(view, world, body);
     query_context context;
     const query_def *query = kind->query != NULL ? kind->query(&ai, &context) : NULL;

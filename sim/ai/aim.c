@@ -33,13 +33,15 @@ bool aim_and_fire(thought *ai)
 {
     actor *self = ai->self;
     thought_face(ai, ai->mind->last_known);
-    bool fires = weapon_ready(ai->world, self) && fix16_abs(angle_signed(self->wish_yaw - self->yaw)) <= ARM_SWING;
+    bool fires = weapon_ready(ai->world, self) &&
+                 fix16_abs(angle_signed(self->wish_yaw - self->yaw)) <= ARM_SWING;
     if (fires) {
         lf_vec3 eyes = actor_eyes(ai->rules, self);
         lf_vec3 offset = vec_sub(aim_point(ai, eyes), eyes);
         self->pitch = angle_pitch_of(offset);
         offset = with_error(ai, offset);
-        weapon_fire(ai->world, self, vec_is_zero(offset) ? angle_direction(self->yaw, 0) : vec_unit(offset));
+        weapon_fire(ai->world, self,
+                    vec_is_zero(offset) ? angle_direction(self->yaw, 0) : vec_unit(offset));
     }
     thought_reached(ai, weapon_ready_at(self));
     return fires;

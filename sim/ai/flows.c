@@ -48,10 +48,10 @@ static const nav_flow *advance(lf_world *world, int32_t goal, uint32_t budget)
         cache->complete[slot] = false;
         cache->stride = field_stride(world->setup);
     }
-    nav_flow *field = (nav_flow *)(void *)(cache->fields + slot * cache->stride);
+    nav_flow *flow = (nav_flow *)(void *)(cache->fields + slot * cache->stride);
     if (!cache->complete[slot])
-        cache->complete[slot] = nav_flow_advance(world->setup->nav, field, goal, budget);
-    return field;
+        cache->complete[slot] = nav_flow_advance(world->setup->nav, flow, goal, budget);
+    return flow;
 }
 
 const nav_flow *flows_towards(lf_world *world, uint32_t seat)

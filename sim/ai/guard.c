@@ -43,7 +43,9 @@ static int32_t corner_after(const thought *ai, int32_t from)
 {
     const entity *entities = ai->world->setup->level->entities;
     int32_t next = from == NO_ENTITY ? NO_ENTITY : entities[from].target;
-    return next != NO_ENTITY && next != from && entities[next].type == ENTITY_PATH_CORNER ? next : NO_ENTITY;
+    return next != NO_ENTITY && next != from && entities[next].type == ENTITY_PATH_CORNER
+               ? next
+               : NO_ENTITY;
 }
 
 static bool has_patrol(thought *ai)

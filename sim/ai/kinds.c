@@ -3,14 +3,10 @@
 static const kind_def mindless = {.rules = offsetof(lf_rules, dummy)};
 
 static const kind_def *const kinds[KIND_COUNT] = {
-    [LF_KIND_PLAYER] = &mindless,
-    [LF_KIND_CRATE] = &mindless,
-    [LF_KIND_DUMMY] = &mindless,
-    [LF_KIND_TRACKER] = &tracker_kind,
-    [LF_KIND_SOLDIER] = &soldier_kind,
-    [LF_KIND_MARKSMAN] = &marksman_kind,
-    [LF_KIND_TROOPER] = &trooper_kind,
-    [LF_KIND_SENTRY] = &sentry_kind,
+    [LF_KIND_PLAYER] = &mindless,      [LF_KIND_CRATE] = &mindless,
+    [LF_KIND_DUMMY] = &mindless,       [LF_KIND_TRACKER] = &tracker_kind,
+    [LF_KIND_SOLDIER] = &soldier_kind, [LF_KIND_MARKSMAN] = &marksman_kind,
+    [LF_KIND_TROOPER] = &trooper_kind, [LF_KIND_SENTRY] = &sentry_kind,
     [LF_KIND_GUARD] = &guard_kind,
 };
 

@@ -21,7 +21,8 @@ typedef struct kind_def {
     const query_def *(*query)(const thought *ai, query_context *context);
 } kind_def;
 
-extern const kind_def tracker_kind, soldier_kind, marksman_kind, trooper_kind, sentry_kind, guard_kind;
+extern const kind_def tracker_kind, soldier_kind, marksman_kind, trooper_kind, sentry_kind,
+    guard_kind;
 
 const kind_def *kind_def_of(uint32_t kind);
 

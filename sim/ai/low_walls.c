@@ -11,7 +11,8 @@ bool low_wall_sweep(const thought *ai, int32_t elapsed, uint32_t *wall)
     int32_t half = rules->marksman.sweep_time / 2;
     int32_t pitch = fix_muldiv(rules->marksman.sweep_angle, half - fix16_abs(elapsed - half), half);
     lf_vec3 eyes = actor_eyes(rules, ai->self);
-    lf_vec3 end = vec_along(eyes, angle_direction(ai->self->yaw, -pitch), rules->marksman.sweep_range);
+    lf_vec3 end =
+        vec_along(eyes, angle_direction(ai->self->yaw, -pitch), rules->marksman.sweep_range);
     trace ray = trace_hull(ai->world->setup->geometry, eyes, end, (hull){0, 0}, CONTENTS_COVER);
     *wall = ray.brush;
     return ray.hit && !ray.start_solid;
@@ -36,7 +37,8 @@ static bool marked_point(const thought *ai, const bounds *wall, nav_spot *spot)
     int64_t least = INT64_MAX;
     for (uint32_t i = 0; i < level->hides.count; i++) {
         nav_spot hide = level->spots[level->hides.entities[i]];
-        if (!vec_within(bounds_nearest(wall, hide.position), hide.position, ai->rules->marksman.hide_range) ||
+        if (!vec_within(bounds_nearest(wall, hide.position), hide.position,
+                        ai->rules->marksman.hide_range) ||
             !nav_reaches(ai->world->setup->nav, ai->self->area, hide.area))
             continue;
         int64_t cost = vec_square(vec_sub(hide.position, ai->self->position));
@@ -59,7 +61,8 @@ static bool far_side(const thought *ai, const bounds *wall, nav_spot *spot)
     if (vec_equal(context.threat, ai->self->position))
         away = vec_scale(away, -FIX_ONE);
     fix16_t clearance = ai->rules->character.radius + ELBOW_ROOM;
-    lf_vec3 outside = vec_along(middle, vec_unit(away), vec_distance(wall->min, wall->max) / 2 + clearance);
+    lf_vec3 outside =
+        vec_along(middle, vec_unit(away), vec_distance(wall->min, wall->max) / 2 + clearance);
     const geometry *space = ai->world->setup->geometry;
     trace face = trace_hull(space, outside, middle, (hull){0, 0}, CONTENTS_COVER);
     query_point point = {.spot.position = vec_along(face.end, vec_flat(face.normal), clearance)};

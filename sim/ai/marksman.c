@@ -37,7 +37,8 @@ static bool try_wall(thought *ai, uint32_t wall)
 {
     nav_spot spot;
     if (!low_wall_hide_point(ai, wall, &spot) ||
-        (ai->mind->place != NO_ENTITY && low_wall_spot_is_seen(ai->world, ai->self->team, spot.position)))
+        (ai->mind->place != NO_ENTITY &&
+         low_wall_spot_is_seen(ai->world, ai->self->team, spot.position)))
         return false;
     ai->mind->place = ai->world->setup->level->brushes[wall].entity;
     choose(ai, spot);
@@ -60,7 +61,8 @@ static task_status sweep(thought *ai)
 {
     int32_t elapsed = ai->now - ai->mind->timer_at;
     uint32_t wall = 0;
-    if (!ai->world->setup->places->has_cover || elapsed < 0 || elapsed > ai->rules->marksman.sweep_time) {
+    if (!ai->world->setup->places->has_cover || elapsed < 0 ||
+        elapsed > ai->rules->marksman.sweep_time) {
         if (ai->target != NULL)
             return try_any_cover(ai) ? TASK_DONE : TASK_FAILED;
         ai->mind->timer_at = ai->now;
@@ -92,7 +94,8 @@ static bool start_hiding(thought *ai)
     travel_to_point(ai, ai->mind->post);
     controls_crouch(ai->world, ai->self, true);
     ai->mind->lean = 0;
-    int32_t wait = world_random(ai->world, ai->rules->marksman.hide_min, ai->rules->marksman.hide_max);
+    int32_t wait =
+        world_random(ai->world, ai->rules->marksman.hide_min, ai->rules->marksman.hide_max);
     ai->mind->timer_at = ai->now + wait;
     return true;
 }
@@ -116,10 +119,13 @@ static bool start_peeking(thought *ai)
         int32_t side = i % 2 == 0 ? 1 : -1;
         fix16_t distance = side * ((i + 1) / 2) * (ai->rules->marksman.lean / LEAN_STEPS);
         bool arrived = false;
-        nav_spot spot = nav_walk(setup->nav, context.asker,
-                                 vec_along(ai->self->position, (lf_vec3){ahead.y, -ahead.x, 0}, distance), &arrived);
+        nav_spot spot = nav_walk(
+            setup->nav, context.asker,
+            vec_along(ai->self->position, (lf_vec3){ahead.y, -ahead.x, 0}, distance), &arrived);
         /* It stops short of the spot by up to its reach. */
-        lf_vec3 short_of = vec_add(spot.position, vec_limit(vec_sub(ai->self->position, spot.position), ai->rules->marksman.reach));
+        lf_vec3 short_of =
+            vec_add(spot.position, vec_limit(vec_sub(ai->self->position, spot.position),
+                                             ai->rules->marksman.reach));
         if (arrived && trace_clear(setup->geometry, vec_raised(short_of, context.eye_height),
                                    vec_raised(context.threat, context.eye_height))) {
             travel_to(ai, spot);

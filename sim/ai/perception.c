@@ -111,7 +111,8 @@ void perception_feel_hit(const lf_world *world, actor *self, source from)
 {
     attention reaction = kind_def_of(self->kind)->attention;
     const actor *attacker = actor_find_living(world, from.actor);
-    if (reaction == ATTENTION_NONE || attacker == NULL || !teams_hostile(self->team, attacker->team))
+    if (reaction == ATTENTION_NONE || attacker == NULL ||
+        !teams_hostile(self->team, attacker->team))
         return;
     if (reaction == ATTENTION_TURNS && self->mind.target == NO_ACTOR)
         perception_hear(world, self, attacker->position);

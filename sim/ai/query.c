@@ -36,7 +36,8 @@ void query_ring(const query_context *context, lf_vec3 centre, uint32_t count, qu
     lf_vec3 direction = angle_direction((int32_t)(context->salt % TURN), 0);
     fix16_t step = (context->far - context->near) / (int32_t)count;
     for (uint32_t i = 0; i < count; i++) {
-        lf_vec3 position = vec_along(centre, direction, context->near + step * (int32_t)i + step / 2);
+        lf_vec3 position =
+            vec_along(centre, direction, context->near + step * (int32_t)i + step / 2);
         points->at[i] = (query_point){{position, NO_AREA}, NO_ENTITY, 0};
         direction = (lf_vec3){fix_mul(direction.x, turn.x) - fix_mul(direction.y, turn.y),
                               fix_mul(direction.x, turn.y) + fix_mul(direction.y, turn.x), 0};
@@ -61,7 +62,8 @@ bool query_find_ground(const query_context *context, query_point *point)
     lf_vec3 position = point->spot.position;
     int32_t area = nav_area_at(mesh, cell_of(position.x), cell_of(position.y), position.z,
                                2 * context->world->rules->character.height);
-    if (!nav_reaches(mesh, context->asker.area, area) || !nav_reaches(mesh, area, context->asker.area))
+    if (!nav_reaches(mesh, context->asker.area, area) ||
+        !nav_reaches(mesh, area, context->asker.area))
         return false;
     point->spot = (nav_spot){area_nearest(mesh, area, position, 0), area};
     return true;

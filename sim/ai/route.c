@@ -19,8 +19,9 @@ static lf_vec3 offset_to(const actor *body, lf_vec3 point)
 
 bool route_is_stale(const route *way, const actor *body, int32_t now)
 {
-    return way->renew_at <= now || (way->action == NAV_WALK &&
-                                    vec_square(offset_to(body, way->waypoint)) < fix_square(way->reach));
+    return way->renew_at <= now ||
+           (way->action == NAV_WALK &&
+            vec_square(offset_to(body, way->waypoint)) < fix_square(way->reach));
 }
 
 static void renew(route *way, const traveller *who)
@@ -28,12 +29,13 @@ static void renew(route *way, const traveller *who)
     const lf_rules *rules = who->setup->rules;
     const actor *body = who->body;
     uint32_t work = 0;
-    nav_waypoint next =
-        who->flow != NULL
-            ? nav_flow_next(who->setup->nav, who->flow, actor_spot(body), way->goal)
-            : nav_route_next(who->setup->nav, who->search, actor_spot(body),
-                             (nav_spot){way->goal, way->goal_area}, (uint32_t)rules->ai.path_budget, &work);
-    bool stalled = way->action != NAV_NO_PATH && vec_within(body->velocity, (lf_vec3){0}, who->speed / 8);
+    nav_waypoint next = who->flow != NULL
+                            ? nav_flow_next(who->setup->nav, who->flow, actor_spot(body), way->goal)
+                            : nav_route_next(who->setup->nav, who->search, actor_spot(body),
+                                             (nav_spot){way->goal, way->goal_area},
+                                             (uint32_t)rules->ai.path_budget, &work);
+    bool stalled =
+        way->action != NAV_NO_PATH && vec_within(body->velocity, (lf_vec3){0}, who->speed / 8);
     fix16_t most = body->kind == LF_KIND_TRACKER ? rules->tracker.reach : WAYPOINT_REACH;
     way->stalls = (uint8_t)(stalled ? fix16_min(way->stalls + 1, STALL_LIMIT) : 0);
     way->waypoint = next.point;
@@ -92,13 +94,15 @@ steering route_steer(route *way, const traveller *who)
     fix16_t speed = speed_for(way, who, distance);
     if (way->stalls == STALL_LIMIT)
         result.status = TRAVEL_STUCK;
-    result.wish = distance == 0 ? offset : vec_limit(vec_scale(offset, fix_div(speed, distance)), FIX(400));
+    result.wish =
+        distance == 0 ? offset : vec_limit(vec_scale(offset, fix_div(speed, distance)), FIX(400));
     /* It looks again in time not to run past the waypoint. */
     fix16_t pace = fix16_max(speed, fix16_abs(body->velocity.x) + fix16_abs(body->velocity.y));
     if (way->action == NAV_WALK && pace == 0)
         result.again_at = NEVER;
     else if (way->action == NAV_WALK)
-        result.again_at = who->now + fix16_min(fix_muldiv(distance - way->reach / 2, SECOND, pace), SECOND);
+        result.again_at =
+            who->now + fix16_min(fix_muldiv(distance - way->reach / 2, SECOND, pace), SECOND);
     return result;
 }
 
@@ -108,7 +112,8 @@ uint32_t route_corners(const lf_setup *setup, nav_search *search, nav_spot from,
     uint32_t count = 0;
     uint32_t work = 0;
     for (bool ended = false; !ended && count < capacity;) {
-        nav_waypoint next = nav_route_next(setup->nav, search, from, to, (uint32_t)setup->rules->ai.path_budget, &work);
+        nav_waypoint next = nav_route_next(setup->nav, search, from, to,
+                                           (uint32_t)setup->rules->ai.path_budget, &work);
         if (next.action == NAV_NO_PATH)
             break;
         corners[count++] = next.point;

@@ -16,8 +16,8 @@
 
 static bool is_hurt(thought *ai)
 {
-    return ai->self->health <= ai->rules->soldier.cover_health && ai->self->health < ai->self->max_health &&
-           ai->mind->quiet_at <= ai->now;
+    return ai->self->health <= ai->rules->soldier.cover_health &&
+           ai->self->health < ai->self->max_health && ai->mind->quiet_at <= ai->now;
 }
 
 static bool find_cover(thought *ai)
@@ -85,14 +85,16 @@ static bool has_line_of_fire(const query_context *context, query_point *point)
 {
     return query_find_ground(context, point) &&
            vec_within(point->spot.position, context->threat, context->far) &&
-           trace_clear(context->world->setup->geometry, vec_raised(point->spot.position, context->eye_height),
+           trace_clear(context->world->setup->geometry,
+                       vec_raised(point->spot.position, context->eye_height),
                        vec_raised(context->threat, context->eye_height));
 }
 
 static int64_t is_a_sidestep_away(const query_context *context, const query_point *point)
 {
     int64_t square = vec_square(vec_flat(vec_sub(point->spot.position, context->asker.position)));
-    return square > fix_square(SIDESTEP) ? fix_square(SIDESTEP) - square : square - fix_square(SIDESTEP);
+    return square > fix_square(SIDESTEP) ? fix_square(SIDESTEP) - square
+                                         : square - fix_square(SIDESTEP);
 }
 
 static const query_def *firing_query(const thought *ai, query_context *context)
@@ -127,7 +129,8 @@ static task_status move(thought *ai)
 static bool start_aiming(thought *ai)
 {
     travel_stop(ai);
-    int32_t wait = world_random(ai->world, ai->rules->soldier.wait_min, ai->rules->soldier.wait_max);
+    int32_t wait =
+        world_random(ai->world, ai->rules->soldier.wait_min, ai->rules->soldier.wait_max);
     ai->mind->timer_at = ai->now + wait;
     return true;
 }

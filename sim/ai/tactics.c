@@ -46,7 +46,8 @@ static bool is_hidden(const query_context *context, query_point *point)
     lf_vec3 eyes = vec_raised(point->spot.position, context->eye_height);
     if (trace_clear(world->setup->geometry, watcher, eyes))
         return false;
-    lf_vec3 ahead = vec_with_length(vec_flat(vec_sub(eyes, watcher)), world->rules->character.radius);
+    lf_vec3 ahead =
+        vec_with_length(vec_flat(vec_sub(eyes, watcher)), world->rules->character.radius);
     lf_vec3 aside = {ahead.y, -ahead.x, 0};
     return !trace_clear(world->setup->geometry, watcher, vec_add(eyes, aside)) &&
            !trace_clear(world->setup->geometry, watcher, vec_sub(eyes, aside));
@@ -101,7 +102,8 @@ task_status tactics_search(thought *ai)
     if (!vec_within(memory->route.goal, memory->last_known, SEARCH_DRIFT))
         travel_to_point(ai, memory->last_known);
     travel_status status = travel_on(ai, ai->kind->speed, SEARCH_REACH);
-    if (status == TRAVEL_MOVING && ai->now - memory->seen_at > ai->rules->ai.think_interval * TICK * 4)
+    if (status == TRAVEL_MOVING &&
+        ai->now - memory->seen_at > ai->rules->ai.think_interval * TICK * 4)
         travel_face_ahead(ai);
     else
         thought_face(ai, memory->last_known);

@@ -56,8 +56,8 @@ static task_status tick_down(thought *ai)
     roll(ai);
     if (ai->now >= ai->mind->timer_at) {
         ai->mind->timer_at += ai->rules->tracker.self_damage_interval;
-        damage_deal(ai->world, source_of(ai->self), ai->self, ai->rules->tracker.self_damage, ZONE_BODY,
-                    actor_centre(ai->rules, ai->self));
+        damage_deal(ai->world, source_of(ai->self), ai->self, ai->rules->tracker.self_damage,
+                    ZONE_BODY, actor_centre(ai->rules, ai->self));
     }
     thought_wake_at(ai, ai->mind->timer_at);
     return TASK_RUNNING;

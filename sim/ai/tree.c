@@ -13,8 +13,11 @@ void tree_enter_state(thought *ai, ai_state state)
     if (ai->mind->state == state)
         return;
     ai->mind->state = (uint8_t)state;
-    event_emit(ai->world, (lf_event){.type = LF_EVENT_AI, .actor = ai->self->id, .kind = ai->self->kind,
-                                     .position = ai->self->position, .detail = ai_state_names[state]});
+    event_emit(ai->world, (lf_event){.type = LF_EVENT_AI,
+                                     .actor = ai->self->id,
+                                     .kind = ai->self->kind,
+                                     .position = ai->self->position,
+                                     .detail = ai_state_names[state]});
 }
 
 /* NOLINTBEGIN(misc-no-recursion): the depth is that of a constant tree. */
@@ -43,7 +46,8 @@ static task_status run_sequence(const behaviour *node, thought *ai, uint32_t *br
 {
     uint32_t child = (*branch & CHILD_MASK) - 1;
     task_status status = TASK_DONE;
-    for (child = child < node->child_count ? child : 0; child < node->child_count && status == TASK_DONE; child++)
+    for (child = child < node->child_count ? child : 0;
+         child < node->child_count && status == TASK_DONE; child++)
         status = run_child(node, child, ai, branch);
     return status;
 }
@@ -106,7 +110,8 @@ void tree_think(const behaviour *root, thought *ai)
     }
 }
 
-uint32_t tree_branch_names(const behaviour *root, uint32_t branch, const char **names, uint32_t capacity)
+uint32_t tree_branch_names(const behaviour *root, uint32_t branch, const char **names,
+                           uint32_t capacity)
 {
     uint32_t count = 0;
     for (const behaviour *node = root; branch != 0 && count < capacity;) {

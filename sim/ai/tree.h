@@ -45,14 +45,34 @@ typedef struct behaviour {
 } behaviour;
 
 #define CHILDREN(list) .children = (list), .child_count = COUNT_OF(list)
-#define SELECTOR(list) {BEHAVIOUR_SELECTOR, #list, CHILDREN(list)}
-#define SEQUENCE(list) {BEHAVIOUR_SEQUENCE, #list, CHILDREN(list)}
-#define LOOP(list) {BEHAVIOUR_LOOP, #list, CHILDREN(list)}
-#define WHILE(test, child) {BEHAVIOUR_DECORATOR, #test, &(const behaviour)child, 1, .condition = (test)}
-#define ONCE(test, child) {BEHAVIOUR_LATCH, #test, &(const behaviour)child, 1, .condition = (test)}
-#define SERVICE(call, child) {BEHAVIOUR_SERVICE, #call, &(const behaviour)child, 1, .service = (call)}
-#define TASK(label, in_state, first, then) \
-    {BEHAVIOUR_TASK, (label), .state = (in_state), .start = (first), .update = (then)}
+#define SELECTOR(list)                                                                             \
+    {                                                                                              \
+        BEHAVIOUR_SELECTOR, #list, CHILDREN(list)                                                  \
+    }
+#define SEQUENCE(list)                                                                             \
+    {                                                                                              \
+        BEHAVIOUR_SEQUENCE, #list, CHILDREN(list)                                                  \
+    }
+#define LOOP(list)                                                                                 \
+    {                                                                                              \
+        BEHAVIOUR_LOOP, #list, CHILDREN(list)                                                      \
+    }
+#define WHILE(test, child)                                                                         \
+    {                                                                                              \
+        BEHAVIOUR_DECORATOR, #test, &(const behaviour)child, 1, .condition = (test)                \
+    }
+#define ONCE(test, child)                                                                          \
+    {                                                                                              \
+        BEHAVIOUR_LATCH, #test, &(const behaviour)child, 1, .condition = (test)                    \
+    }
+#define SERVICE(call, child)                                                                       \
+    {                                                                                              \
+        BEHAVIOUR_SERVICE, #call, &(const behaviour)child, 1, .service = (call)                    \
+    }
+#define TASK(label, in_state, first, then)                                                         \
+    {                                                                                              \
+        BEHAVIOUR_TASK, (label), .state = (in_state), .start = (first), .update = (then)           \
+    }
 
 void tree_think(const behaviour *root, thought *ai);
 
@@ -60,6 +80,7 @@ void tree_think(const behaviour *root, thought *ai);
 void tree_enter_state(thought *ai, ai_state state);
 
 /* Names the nodes of a running branch, the root first, and returns how many it named. */
-uint32_t tree_branch_names(const behaviour *root, uint32_t branch, const char **names, uint32_t capacity);
+uint32_t tree_branch_names(const behaviour *root, uint32_t branch, const char **names,
+                           uint32_t capacity);
 
 #endif

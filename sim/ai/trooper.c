@@ -62,7 +62,8 @@ static bool start_shuffle(thought *ai)
     lf_vec3 direction = angle_direction(world_random(ai->world, 0, TURN - 1), 0);
     bool arrived = false;
     travel_to(ai, nav_walk(ai->world->setup->nav, actor_spot(ai->self),
-                           vec_along(ai->self->position, direction, ai->rules->trooper.shuffle), &arrived));
+                           vec_along(ai->self->position, direction, ai->rules->trooper.shuffle),
+                           &arrived));
     return true;
 }
 
@@ -96,8 +97,10 @@ static bool make_contact(thought *ai)
     ai->mind->timer_at = ai->now + ai->rules->trooper.reaction;
     if (ai->mind->quiet_at <= ai->now) {
         ai->mind->quiet_at = ai->now + ai->rules->trooper.callout_time;
-        event_emit(ai->world, (lf_event){.type = LF_EVENT_CALLOUT, .actor = ai->self->id,
-                                         .target = ai->mind->target, .position = ai->self->position});
+        event_emit(ai->world, (lf_event){.type = LF_EVENT_CALLOUT,
+                                         .actor = ai->self->id,
+                                         .target = ai->mind->target,
+                                         .position = ai->self->position});
     }
     return true;
 }

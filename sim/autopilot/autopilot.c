@@ -8,7 +8,8 @@
 steering autopilot_steer(lf_autopilot *pilot, route *way, const lf_world *world, const actor *self,
                          fix16_t speed)
 {
-    const traveller who = {pilot->setup, pilot->search, NULL, self, world_now(world), speed, ARRIVAL, true};
+    const traveller who = {pilot->setup,     pilot->search, NULL,    self,
+                           world_now(world), speed,         ARRIVAL, true};
     return route_steer(way, &who);
 }
 
@@ -28,7 +29,8 @@ nav_spot autopilot_random_spot(lf_autopilot *pilot, const actor *self, fix16_t d
 {
     lf_vec3 direction = angle_direction((int32_t)random_below(&pilot->random, TURN), 0);
     bool arrived = false;
-    return nav_walk(pilot->setup->nav, actor_spot(self), vec_along(self->position, direction, distance), &arrived);
+    return nav_walk(pilot->setup->nav, actor_spot(self),
+                    vec_along(self->position, direction, distance), &arrived);
 }
 
 lf_input lf_autopilot_input(lf_autopilot *autopilot, const lf_world *world)
@@ -41,10 +43,12 @@ lf_input lf_autopilot_input(lf_autopilot *autopilot, const lf_world *world)
         autopilot->actor = self->id;
         autopilot->last = (lf_input){.yaw = self->post_yaw};
         autopilot->fight = (fighter){0};
-        autopilot->sneak = (sneaker){.imagined = autopilot->sneak.imagined, .best_merit = INT64_MIN};
+        autopilot->sneak =
+            (sneaker){.imagined = autopilot->sneak.imagined, .best_merit = INT64_MIN};
     }
     bool sneaks = autopilot->setup->mode == LF_MODE_STEALTH;
-    autopilot->last = sneaks ? sneak_input(autopilot, world, self) : fight_input(autopilot, world, self);
+    autopilot->last =
+        sneaks ? sneak_input(autopilot, world, self) : fight_input(autopilot, world, self);
     autopilot->last.present = 1;
     return autopilot->last;
 }

@@ -34,7 +34,8 @@ static const actor *pick_target(const lf_autopilot *pilot, const lf_world *world
     for (uint32_t i = 0; i < world->match->actor_count; i++) {
         const actor *other = &world->actors[i];
         int64_t cost = vec_square(vec_sub(other->position, self->position));
-        cost /= (other->kind == LF_KIND_TRACKER ? 2 : 1) * (other->id == pilot->fight.target ? 2 : 1);
+        cost /=
+            (other->kind == LF_KIND_TRACKER ? 2 : 1) * (other->id == pilot->fight.target ? 2 : 1);
         if (is_enemy(self, other) && cost < least &&
             trace_clear(world->setup->geometry, eyes, actor_eyes(world->rules, other))) {
             best = other;
@@ -44,7 +45,8 @@ static const actor *pick_target(const lf_autopilot *pilot, const lf_world *world
     return best;
 }
 
-static lf_weapon pick_weapon(lf_autopilot *pilot, const lf_rules *rules, const actor *self, const actor *target)
+static lf_weapon pick_weapon(lf_autopilot *pilot, const lf_rules *rules, const actor *self,
+                             const actor *target)
 {
     fix16_t distance = vec_distance(self->position, target->position);
     if (distance > PISTOL_DISTANCE)
@@ -59,8 +61,9 @@ static void look(lf_autopilot *pilot, const lf_world *world, const actor *self)
     fighter *fight = &pilot->fight;
     const actor *target = pick_target(pilot, world, self);
     bool fresh = target != NULL && target->id != fight->target;
-    bool too_near = target != NULL && fight->weapon == LF_WEAPON_LAUNCHER &&
-                    vec_within(self->position, target->position, world->rules->launcher.radius * 3 / 2);
+    bool too_near =
+        target != NULL && fight->weapon == LF_WEAPON_LAUNCHER &&
+        vec_within(self->position, target->position, world->rules->launcher.radius * 3 / 2);
     if (fresh || too_near)
         fight->weapon = pick_weapon(pilot, world->rules, self, target);
     if (fresh) {
@@ -76,10 +79,12 @@ static void look(lf_autopilot *pilot, const lf_world *world, const actor *self)
 
 static bool reaches(const lf_world *world, const actor *self, int32_t area)
 {
-    return nav_reaches(world->setup->nav, self->area, area) && nav_reaches(world->setup->nav, area, self->area);
+    return nav_reaches(world->setup->nav, self->area, area) &&
+           nav_reaches(world->setup->nav, area, self->area);
 }
 
-static bool find_pickup(const lf_world *world, const actor *self, entity_type type, fix16_t within, nav_spot *goal)
+static bool find_pickup(const lf_world *world, const actor *self, entity_type type, fix16_t within,
+                        nav_spot *goal)
 {
     const places *level = world->setup->places;
     int64_t least = fix_square(within);
@@ -133,30 +138,39 @@ static nav_spot idle_goal(lf_autopilot *pilot, const lf_world *world, const acto
         return near ? autopilot_random_spot(pilot, self, DODGE) : actor_spot(mate);
     }
     const places *level = world->setup->places;
-    nav_spot spot = level->spots[level->interests.entities[random_below(&pilot->random, level->interests.count)]];
+    nav_spot spot =
+        level->spots[level->interests
+                         .entities[random_below(&pilot->random, level->interests.count)]];
     return reaches(world, self, spot.area) ? spot : autopilot_random_spot(pilot, self, DODGE);
 }
 
-static nav_spot pick_goal(lf_autopilot *pilot, const lf_world *world, const actor *self, const actor *target)
+static nav_spot pick_goal(lf_autopilot *pilot, const lf_world *world, const actor *self,
+                          const actor *target)
 {
     nav_spot goal;
-    if (target != NULL && target->kind == LF_KIND_TRACKER && vec_within(self->position, target->position, TRACKER_DANGER))
+    if (target != NULL && target->kind == LF_KIND_TRACKER &&
+        vec_within(self->position, target->position, TRACKER_DANGER))
         return retreat(pilot, self, target->position);
     if (pilot->fight.lost)
         return autopilot_random_spot(pilot, self, DODGE);
-    bool hurt = self->health < self->max_health * 3 / 5 || (target == NULL && self->health < self->max_health * 4 / 5);
-    if (hurt && self->effects[EFFECT_REGENERATION].left == 0 && find_pickup(world, self, ENTITY_HEALTH, 2 * SIGHT, &goal))
+    bool hurt = self->health < self->max_health * 3 / 5 ||
+                (target == NULL && self->health < self->max_health * 4 / 5);
+    if (hurt && self->effects[EFFECT_REGENERATION].left == 0 &&
+        find_pickup(world, self, ENTITY_HEALTH, 2 * SIGHT, &goal))
         return goal;
     if (target != NULL && vec_within(self->position, target->position, PISTOL_DISTANCE))
         return autopilot_random_spot(pilot, self, DODGE);
-    if (self->effects[EFFECT_BOOST].left == 0 && find_pickup(world, self, ENTITY_SPEED, BOOST_DISTANCE, &goal))
+    if (self->effects[EFFECT_BOOST].left == 0 &&
+        find_pickup(world, self, ENTITY_SPEED, BOOST_DISTANCE, &goal))
         return goal;
     const actor *enemy = nearest_enemy(world, self);
     /* A tracker comes by itself. */
-    return enemy != NULL && enemy->kind != LF_KIND_TRACKER ? actor_spot(enemy) : idle_goal(pilot, world, self);
+    return enemy != NULL && enemy->kind != LF_KIND_TRACKER ? actor_spot(enemy)
+                                                           : idle_goal(pilot, world, self);
 }
 
-static lf_vec3 travel(lf_autopilot *pilot, const lf_world *world, const actor *self, const actor *target, fix16_t speed)
+static lf_vec3 travel(lf_autopilot *pilot, const lf_world *world, const actor *self,
+                      const actor *target, fix16_t speed)
 {
     fighter *fight = &pilot->fight;
     /* A drop or a ride, once begun, is seen through. */
@@ -164,7 +178,8 @@ static lf_vec3 travel(lf_autopilot *pilot, const lf_world *world, const actor *s
         route_begin(&fight->way, pick_goal(pilot, world, self, target));
         fight->travelling = true;
         fight->lost = false;
-        fight->plan_at = world->match->ticks + (uint32_t)(target != NULL ? random_between(&pilot->random, 25, 50) : 150);
+        fight->plan_at = world->match->ticks +
+                         (uint32_t)(target != NULL ? random_between(&pilot->random, 25, 50) : 150);
     }
     if (!fight->travelling)
         return (lf_vec3){0};
@@ -193,25 +208,30 @@ static lf_vec3 line_of_fire(const lf_world *world, const actor *self, const acto
     fix16_t seconds = speed == 0 ? 0 : fix16_min(fix_div(vec_distance(eyes, point), speed), FIX(2));
     point = vec_along(point, vec_flat(target->velocity), seconds);
     if (weapon_def_of(self->arms.weapon)->loose)
-        point.z = target->position.z + fix_mul(rules->physics.gravity, fix_mul(seconds, seconds)) / 2;
+        point.z =
+            target->position.z + fix_mul(rules->physics.gravity, fix_mul(seconds, seconds)) / 2;
     return vec_sub(point, eyes);
 }
 
-static void shoot(lf_autopilot *pilot, const lf_world *world, const actor *self, const actor *target, lf_input *input)
+static void shoot(lf_autopilot *pilot, const lf_world *world, const actor *self,
+                  const actor *target, lf_input *input)
 {
     fighter *fight = &pilot->fight;
     lf_vec3 line = line_of_fire(world, self, target);
     uint16_t yaw = (uint16_t)(angle_yaw_of(line) + fight->wobble_yaw);
     input->yaw = angle_approach(pilot->last.yaw, yaw, TURN_PER_TICK);
-    input->pitch = angle_signed(angle_approach((uint16_t)pilot->last.pitch,
-                                               (uint16_t)(angle_pitch_of(line) + fight->wobble_pitch), TURN_PER_TICK));
+    input->pitch = angle_signed(
+        angle_approach((uint16_t)pilot->last.pitch,
+                       (uint16_t)(angle_pitch_of(line) + fight->wobble_pitch), TURN_PER_TICK));
     /* It fires until the cone is a few times as wide as its target. */
     int32_t size = angle_atan2(world->rules->character.radius, vec_length(line));
-    fight->resting_aim = self->arms.recoil > 0 &&
-                         (fight->resting_aim || trigger_finger_spread(world->rules, self) > 2 * size);
-    bool repeats = weapon_def_of(self->arms.weapon)->automatic || (pilot->last.buttons & LF_BUTTON_FIRE) == 0;
-    if (input->yaw == yaw && world->match->ticks >= fight->fire_from && !fight->resting_aim && repeats &&
-        self->arms.weapon == fight->weapon)
+    fight->resting_aim =
+        self->arms.recoil > 0 &&
+        (fight->resting_aim || trigger_finger_spread(world->rules, self) > 2 * size);
+    bool repeats =
+        weapon_def_of(self->arms.weapon)->automatic || (pilot->last.buttons & LF_BUTTON_FIRE) == 0;
+    if (input->yaw == yaw && world->match->ticks >= fight->fire_from && !fight->resting_aim &&
+        repeats && self->arms.weapon == fight->weapon)
         input->buttons |= LF_BUTTON_FIRE;
     if (!vec_within(self->position, target->position, PISTOL_DISTANCE / 2))
         input->buttons |= LF_BUTTON_ZOOM;
@@ -229,7 +249,8 @@ lf_input fight_input(lf_autopilot *pilot, const lf_world *world, const actor *se
         speed = fix_mul(speed, rules->boost.factor);
     lf_vec3 wish = travel(pilot, world, self, target, speed);
 
-    lf_input input = {.yaw = pilot->last.yaw, .buttons = LF_BUTTON_RUN, .weapon = (uint8_t)fight->weapon};
+    lf_input input = {
+        .yaw = pilot->last.yaw, .buttons = LF_BUTTON_RUN, .weapon = (uint8_t)fight->weapon};
     if (target != NULL && self->arms.weapon != LF_WEAPON_NONE) {
         shoot(pilot, world, self, target, &input);
     } else {

@@ -1,5 +1,5 @@
-/* The autopilot in stealth. It imagines a few plans in a copy of the world, and follows the one that
- * gets furthest unseen. It looks only a few seconds ahead, and its patience runs out. */
+/* The autopilot in stealth. It imagines a few plans in a copy of the world, and follows the one
+ * that gets furthest unseen. It looks only a few seconds ahead, and its patience runs out. */
 #include "sim/autopilot/autopilot.h"
 #include "sim/math/random.h"
 #include "sim/view.h"
@@ -31,12 +31,14 @@ static bool has_errand(const lf_world *world, uint32_t seat)
 static nav_spot goal_of(const lf_world *world)
 {
     lf_vec3 point = view_match(world).goal;
-    point.z = trace_hull(world->setup->geometry, point, vec_raised(point, -DETOUR), (hull){0, 0}, MASK_MOVEMENT).end.z;
+    point.z = trace_hull(world->setup->geometry, point, vec_raised(point, -DETOUR), (hull){0, 0},
+                         MASK_MOVEMENT)
+                  .end.z;
     return (nav_spot){point, nav_locate(world->setup->nav, point, NO_AREA)};
 }
 
-static lf_vec3 next_wish(lf_autopilot *pilot, sneak_plan *plan, const lf_world *world, const actor *self,
-                         bool errand, fix16_t speed)
+static lf_vec3 next_wish(lf_autopilot *pilot, sneak_plan *plan, const lf_world *world,
+                         const actor *self, bool errand, fix16_t speed)
 {
     bool carrying = world->players[pilot->seat].carrying;
     if (!plan->detours && (plan->wait_ticks > 0 || !errand)) {
@@ -53,7 +55,8 @@ static lf_vec3 next_wish(lf_autopilot *pilot, sneak_plan *plan, const lf_world *
     return next.wish;
 }
 
-static lf_input follow(lf_autopilot *pilot, sneak_plan *plan, const lf_world *world, const actor *self, bool errand)
+static lf_input follow(lf_autopilot *pilot, sneak_plan *plan, const lf_world *world,
+                       const actor *self, bool errand)
 {
     const lf_rules *rules = world->rules;
     bool crouches = plan->crouches || !errand;
@@ -78,7 +81,8 @@ static int64_t merit_of(lf_autopilot *pilot, const lf_world *world, const actor 
 {
     nav_spot goal = goal_of(world);
     lf_vec3 corners[CORNER_CAPACITY];
-    uint32_t count = route_corners(pilot->setup, pilot->search, actor_spot(self), goal, corners, CORNER_CAPACITY);
+    uint32_t count = route_corners(pilot->setup, pilot->search, actor_spot(self), goal, corners,
+                                   CORNER_CAPACITY);
     int64_t merit = world->players[pilot->seat].carrying ? MILESTONE : 0;
     lf_vec3 at = self->position;
     for (uint32_t i = 0; i < count; at = corners[i++])
@@ -117,7 +121,8 @@ static sneak_plan invent(lf_autopilot *pilot, const actor *self)
     if (random_below(random, 2) == 0)
         plan.wait_ticks = random_below(random, 2 * HORIZON_TICKS);
     if (plan.detours)
-        route_begin(&plan.way, autopilot_random_spot(pilot, self, random_between(random, FIX_ONE, DETOUR)));
+        route_begin(&plan.way,
+                    autopilot_random_spot(pilot, self, random_between(random, FIX_ONE, DETOUR)));
     return plan;
 }
 
@@ -128,7 +133,8 @@ static void replan(lf_autopilot *pilot, const lf_world *world, const actor *self
     int64_t present = errand ? merit_of(pilot, world, self) : -GOOD_PROGRESS;
     if (present > sneak->best_merit || !errand) {
         sneak->best_merit = errand ? present + FIX_ONE : INT64_MIN;
-        sneak->patient_until = tick + (uint32_t)random_between(&pilot->random, 3, 25) * LF_TICK_RATE;
+        sneak->patient_until =
+            tick + (uint32_t)random_between(&pilot->random, 3, 25) * LF_TICK_RATE;
     }
     if (tick >= sneak->patient_until) {
         sneak->plan = (sneak_plan){.crouches = true};

@@ -54,18 +54,20 @@ static bool hit_actor(lf_world *world, const blast *bang, actor *body)
 static void push_projectiles(lf_world *world, const blast *bang)
 {
     for (uint32_t i = 0; i < world->match->projectile_count; i++) {
-        projectile *shot = &world->projectiles[i];
-        fix16_t strength = projectile_is_loose(shot) ? strength_at(bang, shot->position) : 0;
-        if (strength > 0 && trace_clear(world->setup->geometry, bang->centre, shot->position))
-            projectile_kick(shot, push_at(world, bang, shot->position, strength));
+        projectile *flying = &world->projectiles[i];
+        fix16_t strength = projectile_is_loose(flying) ? strength_at(bang, flying->position) : 0;
+        if (strength > 0 && trace_clear(world->setup->geometry, bang->centre, flying->position))
+            projectile_kick(flying, push_at(world, bang, flying->position, strength));
     }
 }
 
 static void explode(lf_world *world, const blast *bang)
 {
     const lf_rules *rules = world->rules;
-    event_emit(world, (lf_event){.type = LF_EVENT_EXPLOSION, .actor = bang->owner.actor,
-                                 .position = bang->centre, .amount = bang->radius});
+    event_emit(world, (lf_event){.type = LF_EVENT_EXPLOSION,
+                                 .actor = bang->owner.actor,
+                                 .position = bang->centre,
+                                 .amount = bang->radius});
     fix16_t reach = bang->radius + fix16_max(rules->character.radius, rules->crate.size);
     bool found_enemy = false;
     for (uint32_t i = 0; i < world->match->actor_count; i++) {

@@ -26,8 +26,12 @@ void damage_deal(lf_world *world, source from, actor *victim, fix16_t amount, zo
     /* The zones are for shots: the level's doses and a tracker's own have none. */
     bool shot = from.actor != NO_ACTOR && from.actor != victim->id;
     amount = fix_mul(fix_mul(amount, shot ? factors[where] : FIX_ONE), rules->damage.scale);
-    event_emit(world, (lf_event){.type = LF_EVENT_DAMAGE, .actor = from.actor, .target = victim->id,
-                                 .amount = amount, .position = point, .detail = names[where]});
+    event_emit(world, (lf_event){.type = LF_EVENT_DAMAGE,
+                                 .actor = from.actor,
+                                 .target = victim->id,
+                                 .amount = amount,
+                                 .position = point,
+                                 .detail = names[where]});
     victim->health -= fix16_min(amount, victim->health);
     if (victim->health == 0)
         damage_kill(world, from, victim);
@@ -41,7 +45,9 @@ void damage_heal(lf_world *world, actor *body, fix16_t amount)
         return;
     amount = fix16_clamp(body->max_health - body->health, 0, amount);
     body->health += amount;
-    event_emit(world, (lf_event){.type = LF_EVENT_HEAL, .target = body->id, .amount = amount,
+    event_emit(world, (lf_event){.type = LF_EVENT_HEAL,
+                                 .target = body->id,
+                                 .amount = amount,
                                  .position = body->position});
 }
 
@@ -75,8 +81,11 @@ void damage_kill(lf_world *world, source from, actor *victim)
     victim->wish_yaw = victim->yaw;
     victim->sidestep = 0;
     memset(victim->effects, 0, sizeof victim->effects);
-    event_emit(world, (lf_event){.type = LF_EVENT_KILL, .actor = from.actor, .target = victim->id,
-                                 .kind = victim->kind, .position = victim->position});
+    event_emit(world, (lf_event){.type = LF_EVENT_KILL,
+                                 .actor = from.actor,
+                                 .target = victim->id,
+                                 .kind = victim->kind,
+                                 .position = victim->position});
     keep_score(world, from, victim);
     if (victim->kind == LF_KIND_TRACKER) {
         blast_set_off(world, (blast){.owner = source_of(victim),

@@ -9,5 +9,6 @@ static void fire(lf_world *world, const shot *fired)
     strike_land(world, fired->from, fired->weapon, &found, fired->damage);
 }
 
-const weapon_def rifle_weapon = {.rules = offsetof(lf_rules, rifle), .automatic = true, .fire = fire};
+const weapon_def rifle_weapon = {
+    .rules = offsetof(lf_rules, rifle), .automatic = true, .fire = fire};
 const weapon_def pistol_weapon = {.rules = offsetof(lf_rules, pistol), .fire = fire};

@@ -8,13 +8,16 @@ void noise_make(lf_world *world, source from, lf_vec3 position, fix16_t loudness
 {
     if (loudness == 0)
         return;
-    event_emit(world, (lf_event){.type = LF_EVENT_NOISE, .actor = from.actor, .position = position,
+    event_emit(world, (lf_event){.type = LF_EVENT_NOISE,
+                                 .actor = from.actor,
+                                 .position = position,
                                  .amount = loudness});
     fix16_t in_open = fix_mul(world->rules->ai.hearing, loudness);
     fix16_t blocked = fix_mul(world->rules->ai.hearing_blocked, loudness);
     roster_walk listeners = roster_enemies(world, from.team);
     for (actor *listener; (listener = roster_next(&listeners)) != NULL;) {
-        if (!vec_within(vec_flat(listener->position), vec_flat(position), fix16_max(in_open, blocked)) ||
+        if (!vec_within(vec_flat(listener->position), vec_flat(position),
+                        fix16_max(in_open, blocked)) ||
             !perception_listens(listener))
             continue;
         lf_vec3 ears = actor_eyes(world->rules, listener);

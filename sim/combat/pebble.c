@@ -24,7 +24,8 @@ static void collide(lf_world *world, projectile *pebble, const strike *found)
     projectile_bounce(world, pebble, found);
     if (!first)
         return;
-    noise_make(world, projectile_source(pebble), found->point, world->rules->pebble.impact_loudness);
+    noise_make(world, projectile_source(pebble), found->point,
+               world->rules->pebble.impact_loudness);
     push_loose_bodies(world, pebble);
 }
 

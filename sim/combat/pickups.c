@@ -38,8 +38,10 @@ static void take(lf_world *world, uint32_t seat, actor *body, uint32_t index)
         effect_start(world, body, type == ENTITY_HEALTH ? EFFECT_REGENERATION : EFFECT_BOOST);
         item->ready_at = world_now(world) + world->rules->pickup.respawn;
     }
-    event_emit(world, (lf_event){.type = LF_EVENT_PICKUP, .actor = body->id,
-                                 .position = item->position, .detail = pickup_name(type)});
+    event_emit(world, (lf_event){.type = LF_EVENT_PICKUP,
+                                 .actor = body->id,
+                                 .position = item->position,
+                                 .detail = pickup_name(type)});
 }
 
 /* It keeps to the last ground that the others can get to, so a drop never loses it. */
@@ -48,8 +50,9 @@ static void follow_carrier(lf_world *world, pickup *item)
     player *carrier = &world->players[item->carrier];
     const actor *body = seat_living(world, (uint32_t)item->carrier);
     if (body == NULL) {
-        event_emit(world, (lf_event){.type = LF_EVENT_DROP, .actor = carrier->actor,
-                                     .position = item->position});
+        event_emit(
+            world,
+            (lf_event){.type = LF_EVENT_DROP, .actor = carrier->actor, .position = item->position});
         carrier->carrying = false;
         item->carrier = NO_SEAT;
     } else if (body->grounded && body->area != NO_AREA &&
@@ -75,7 +78,8 @@ void pickups_collect(lf_world *world)
     for (uint32_t seat = 0; seat < LF_MAX_PLAYERS; seat++) {
         actor *body = seat_living(world, seat);
         for (uint32_t i = 0; body != NULL && i < count; i++) {
-            if (touches(world->rules, body, world->pickups[i].position) && pickup_available(world, i))
+            if (touches(world->rules, body, world->pickups[i].position) &&
+                pickup_available(world, i))
                 take(world, seat, body, i);
         }
     }

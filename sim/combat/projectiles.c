@@ -15,7 +15,8 @@ static bool is_spent(const lf_world *world, uint32_t index)
 void projectile_vanish(lf_world *world, projectile *flying)
 {
     if (flying->weapon != LF_WEAPON_NONE)
-        strike_report(world, projectile_source(flying), flying->weapon, &(strike){.point = flying->position});
+        strike_report(world, projectile_source(flying), flying->weapon,
+                      &(strike){.point = flying->position});
     projectile_spend(flying);
 }
 
@@ -61,11 +62,13 @@ void projectile_bounce(lf_world *world, projectile *flying, const strike *found)
     flying->bounced = true;
     lf_vec3 away = vec_along(flying->velocity, found->normal, rebounds ? 2 * into : into);
     away = vec_scale(away, weapon_rules_of(world->rules, flying->weapon)->bounce);
-    flying->velocity = vec_within(away, (lf_vec3){0}, REBOUND_SPEED / 8) ? (lf_vec3){0}
-                                                                         : vec_clamp_each(away, SPEED_LIMIT);
+    flying->velocity = vec_within(away, (lf_vec3){0}, REBOUND_SPEED / 8)
+                           ? (lf_vec3){0}
+                           : vec_clamp_each(away, SPEED_LIMIT);
     if (found->victim != NULL) {
         lf_vec3 clear = vec_along(found->point, found->normal, BODY_GAP);
-        flying->position = trace_hull(world->setup->geometry, found->point, clear, (hull){0, 0}, MASK_RAYS).end;
+        flying->position =
+            trace_hull(world->setup->geometry, found->point, clear, (hull){0, 0}, MASK_RAYS).end;
     }
 }
 

@@ -30,7 +30,8 @@ static void keep_between(span *inside, fix16_t travel, fix16_t low, fix16_t high
 }
 
 /* `side` gets how far from the cylinder's axis the line passes. */
-static void keep_in_cylinder(span *inside, lf_vec3 line, lf_vec3 centre, fix16_t radius, fix16_t *side)
+static void keep_in_cylinder(span *inside, lf_vec3 line, lf_vec3 centre, fix16_t radius,
+                             fix16_t *side)
 {
     fix16_t length = vec_length(vec_flat(line));
     if (length == 0) {
@@ -72,16 +73,20 @@ void strike_try_actor(const lf_rules *rules, actor *body, lf_vec3 start, strike 
     span inside = {0, WHOLE_LINE - 1, {0, 0, FIX_ONE}};
     fix16_t side = 0;
     if (body->kind == LF_KIND_CRATE) {
-        keep_between(&inside, line.x, feet.x - shape.radius, feet.x + shape.radius, (lf_vec3){FIX_ONE, 0, 0});
-        keep_between(&inside, line.y, feet.y - shape.radius, feet.y + shape.radius, (lf_vec3){0, FIX_ONE, 0});
+        keep_between(&inside, line.x, feet.x - shape.radius, feet.x + shape.radius,
+                     (lf_vec3){FIX_ONE, 0, 0});
+        keep_between(&inside, line.y, feet.y - shape.radius, feet.y + shape.radius,
+                     (lf_vec3){0, FIX_ONE, 0});
     } else {
         keep_in_cylinder(&inside, line, feet, shape.radius, &side);
     }
     keep_between(&inside, line.z, feet.z, feet.z + shape.height, (lf_vec3){0, 0, FIX_ONE});
     if (inside.enter > inside.leave)
         return;
-    lf_vec3 way = {part_of(line.x, inside.enter), part_of(line.y, inside.enter), part_of(line.z, inside.enter)};
-    *found = (strike){true, body, zone_at(rules, body, way.z - feet.z, side), vec_add(start, way), inside.normal};
+    lf_vec3 way = {part_of(line.x, inside.enter), part_of(line.y, inside.enter),
+                   part_of(line.z, inside.enter)};
+    *found = (strike){true, body, zone_at(rules, body, way.z - feet.z, side), vec_add(start, way),
+                      inside.normal};
 }
 
 /* A quick first test, seen from above and with no division. `slack` is at least the line's length
@@ -114,13 +119,17 @@ void strike_report(lf_world *world, source from, lf_weapon weapon, const strike 
     const char *surface = found->hit ? "world" : "none";
     if (found->victim != NULL && found->victim->kind != LF_KIND_CRATE)
         surface = found->where == ZONE_HEAD ? "weak_spot" : "flesh";
-    event_emit(world, (lf_event){.type = LF_EVENT_IMPACT, .actor = from.actor,
+    event_emit(world, (lf_event){.type = LF_EVENT_IMPACT,
+                                 .actor = from.actor,
                                  .target = found->victim != NULL ? found->victim->id : NO_ACTOR,
-                                 .weapon = weapon, .position = found->point, .vector = found->normal,
+                                 .weapon = weapon,
+                                 .position = found->point,
+                                 .vector = found->normal,
                                  .detail = surface});
 }
 
-void strike_land(lf_world *world, source from, lf_weapon weapon, const strike *found, fix16_t damage)
+void strike_land(lf_world *world, source from, lf_weapon weapon, const strike *found,
+                 fix16_t damage)
 {
     strike_report(world, from, weapon, found);
     if (found->victim == NULL)

@@ -19,7 +19,8 @@ strike strike_find(lf_world *world, source from, lf_vec3 start, lf_vec3 end);
 void strike_try_actor(const lf_rules *rules, actor *body, lf_vec3 start, strike *found);
 
 /* Reports the impact, or the lack of one, and then does the damage. */
-void strike_land(lf_world *world, source from, lf_weapon weapon, const strike *found, fix16_t damage);
+void strike_land(lf_world *world, source from, lf_weapon weapon, const strike *found,
+                 fix16_t damage);
 
 /* Only reports it. */
 void strike_report(lf_world *world, source from, lf_weapon weapon, const strike *found);

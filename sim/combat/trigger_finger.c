@@ -30,10 +30,12 @@ static void switch_weapon(lf_world *world, player *record, actor *body, lf_weapo
     arms *held = &body->arms;
     uint32_t magazine = weapon_magazine(world->rules, body);
     if (held->weapon != LF_WEAPON_NONE)
-        record->spent[held->weapon - 1] = (uint16_t)fix16_max((int32_t)magazine - held->ammunition, 0);
+        record->spent[held->weapon - 1] =
+            (uint16_t)fix16_max((int32_t)magazine - held->ammunition, 0);
     weapon_issue(world, body, weapon);
     held->ammunition = (uint16_t)fix16_max(held->ammunition - record->spent[weapon - 1], 0);
-    held->ready_at = fix16_max(held->ready_at, world_now(world) + world->rules->character.switch_time);
+    held->ready_at =
+        fix16_max(held->ready_at, world_now(world) + world->rules->character.switch_time);
 }
 
 static void fire(lf_world *world, player *record, actor *body, const weapon_rules *weapon)

@@ -5,10 +5,8 @@
 #include "sim/world/events.h"
 
 static const weapon_def *const weapons[WEAPON_COUNT] = {
-    [LF_WEAPON_RIFLE] = &rifle_weapon,
-    [LF_WEAPON_PISTOL] = &pistol_weapon,
-    [LF_WEAPON_LAUNCHER] = &launcher_weapon,
-    [LF_WEAPON_BLASTER] = &blaster_weapon,
+    [LF_WEAPON_RIFLE] = &rifle_weapon,       [LF_WEAPON_PISTOL] = &pistol_weapon,
+    [LF_WEAPON_LAUNCHER] = &launcher_weapon, [LF_WEAPON_BLASTER] = &blaster_weapon,
     [LF_WEAPON_PEBBLE] = &pebble_weapon,
 };
 
@@ -24,7 +22,8 @@ const weapon_def *weapon_def_of(uint32_t weapon)
 
 const weapon_rules *weapon_rules_of(const lf_rules *rules, uint32_t weapon)
 {
-    return (const weapon_rules *)(const void *)((const uint8_t *)rules + weapon_def_of(weapon)->rules);
+    return (const weapon_rules *)(const void *)((const uint8_t *)rules +
+                                                weapon_def_of(weapon)->rules);
 }
 
 static handling handling_of(const lf_rules *rules, const actor *body)
@@ -65,8 +64,10 @@ void weapon_reload(lf_world *world, actor *body)
         return;
     body->arms.reloading = true;
     body->arms.loaded_at = world_now(world) + numbers.reload;
-    event_emit(world, (lf_event){.type = LF_EVENT_RELOAD, .actor = body->id,
-                                 .weapon = body->arms.weapon, .position = body->position});
+    event_emit(world, (lf_event){.type = LF_EVENT_RELOAD,
+                                 .actor = body->id,
+                                 .weapon = body->arms.weapon,
+                                 .position = body->position});
 }
 
 bool weapon_ready(lf_world *world, actor *body)
@@ -104,9 +105,14 @@ void weapon_fire(lf_world *world, actor *body, lf_vec3 direction)
                         direction, numbers.damage};
     wait_for_next_shot(&body->arms, world_now(world), numbers.rate);
     body->arms.ammunition--;
-    event_emit(world, (lf_event){.type = LF_EVENT_SHOT, .actor = body->id, .kind = body->kind,
-                                 .weapon = fired.weapon, .position = fired.start, .vector = direction});
-    noise_make(world, fired.from, fired.start, weapon_rules_of(world->rules, fired.weapon)->loudness);
+    event_emit(world, (lf_event){.type = LF_EVENT_SHOT,
+                                 .actor = body->id,
+                                 .kind = body->kind,
+                                 .weapon = fired.weapon,
+                                 .position = fired.start,
+                                 .vector = direction});
+    noise_make(world, fired.from, fired.start,
+               weapon_rules_of(world->rules, fired.weapon)->loudness);
     weapon_def_of(fired.weapon)->fire(world, &fired);
     if (body->alive && body->arms.ammunition == 0)
         weapon_reload(world, body);

@@ -9,7 +9,8 @@
 lf_autopilot *lf_autopilot_create(const lf_setup *setup, uint32_t seat, lf_error *error)
 {
     if (seat >= LF_MAX_PLAYERS) {
-        error_set(error, LF_ERROR_ARGUMENT, "there is no seat %" PRIu32 ": they run from 0 to %d", seat, LF_MAX_PLAYERS - 1);
+        error_set(error, LF_ERROR_ARGUMENT, "there is no seat %" PRIu32 ": they run from 0 to %d",
+                  seat, LF_MAX_PLAYERS - 1);
         return NULL;
     }
     lf_autopilot *pilot = calloc(1, sizeof *pilot);

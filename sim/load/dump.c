@@ -40,11 +40,13 @@ void lf_world_visit(const lf_world *world, lf_field_fn *visit, void *context)
             char value[LF_FIELD_TEXT_SIZE];
             write_prefix(world, table, i, path);
             size_t length = strlen(path);
-            for (const field *which = table->fields; which < table->fields + table->field_count; which++) {
+            for (const field *which = table->fields; which < table->fields + table->field_count;
+                 which++) {
                 INVARIANT(length + strlen(which->name) < sizeof path);
                 memcpy(path + length, which->name, strlen(which->name) + 1);
                 quantity_format(which->unit, which->choices,
-                                field_get(which, world->records[t] + i * table->record_size), value);
+                                field_get(which, world->records[t] + i * table->record_size),
+                                value);
                 visit(context, path, value);
             }
         }
@@ -85,7 +87,8 @@ static bool locate(const lf_world *world, const char *path, located *found, lf_e
         return true;
     if (found->record == NULL)
         error_set(error, LF_ERROR_UNKNOWN,
-                  "the state has no '%s' at this tick: 'lockfire state' lists the paths, such as player[0].score",
+                  "the state has no '%s' at this tick: 'lockfire state' lists the paths, such as "
+                  "player[0].score",
                   text_excerpt(path).text);
     else if (nearest.best != NULL)
         error_set(error, LF_ERROR_UNKNOWN, "there is no field '%s': did you mean '%s'?",
@@ -96,7 +99,8 @@ static bool locate(const lf_world *world, const char *path, located *found, lf_e
     return false;
 }
 
-bool lf_world_get(const lf_world *world, const char *path, char value[LF_FIELD_TEXT_SIZE], lf_error *error)
+bool lf_world_get(const lf_world *world, const char *path, char value[LF_FIELD_TEXT_SIZE],
+                  lf_error *error)
 {
     located at;
     if (!locate(world, path, &at, error))
@@ -123,7 +127,8 @@ bool lf_world_set(lf_world *world, const char *path, const char *value, lf_error
     if (!quantity_parse(at.field->unit, at.field->choices, value, &number, error))
         return error_locate(error, "%s", path);
     if (at.field->role == FIELD_FRAME && number != field_get(at.field, at.record))
-        return error_set(error, LF_ERROR_ARGUMENT, "%s holds the state together, and cannot be changed", path);
+        return error_set(error, LF_ERROR_ARGUMENT,
+                         "%s holds the state together, and cannot be changed", path);
     int64_t most = field_most(at.field, world->setup);
     if (number < at.field->least || number > most)
         return refuse_range(at.field, most, path, error);

@@ -8,7 +8,8 @@
 
 #define LIST_COUNT 10
 #define BIT(type) (1u << (type))
-#define PLAYER_SPAWNS (BIT(ENTITY_PLAYER_COOP) | BIT(ENTITY_PLAYER_START) | BIT(ENTITY_PLAYER_DEATHMATCH))
+#define PLAYER_SPAWNS                                                                              \
+    (BIT(ENTITY_PLAYER_COOP) | BIT(ENTITY_PLAYER_START) | BIT(ENTITY_PLAYER_DEATHMATCH))
 #define PICKUPS (BIT(ENTITY_HEALTH) | BIT(ENTITY_SPEED) | BIT(ENTITY_OBJECTIVE))
 #define IN_THE_AIR (BIT(ENTITY_SPECTATOR) | BIT(ENTITY_BLACK_HOLE))
 #define PICKUP_HULL ((hull){FIX_ONE / 8, FIX_ONE / 4})
@@ -50,8 +51,10 @@ static bool meets(const sorter *sort, uint32_t index, uint32_t needs)
     const entity *thing = &setup->level->entities[index];
     nav_spot spot = sort->found->spots[index];
     bool rival = (thing->given & GIVEN_TEAM) != 0 && thing->team != TEAM_PLAYERS;
-    bool connected = spot.area != NO_AREA && (nav_areas(setup->nav)[spot.area].flags & (AREA_MAIN | AREA_REACHES_MAIN)) != 0;
-    return ((needs & NEED_ROOM) == 0 || trace_fits(setup->geometry, spot.position, standing_hull(setup->rules))) &&
+    bool connected = spot.area != NO_AREA && (nav_areas(setup->nav)[spot.area].flags &
+                                              (AREA_MAIN | AREA_REACHES_MAIN)) != 0;
+    return ((needs & NEED_ROOM) == 0 ||
+            trace_fits(setup->geometry, spot.position, standing_hull(setup->rules))) &&
            ((needs & NEED_MAIN) == 0 || connected) && ((needs & NEED_OWN_TEAM) == 0 || !rival) &&
            ((needs & NEED_RIVAL_TEAM) == 0 || rival);
 }

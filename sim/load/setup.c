@@ -45,16 +45,19 @@ static bool check_playable(const lf_setup *setup, lf_error *error)
     const mode_def *mode = mode_def_of(setup->mode);
     if (setup->places->player_spawns.count == 0)
         return error_set(error, LF_ERROR_LEVEL,
-                         "level '%s' has no player spawn with room to stand: add an info_player_start clear of the walls",
+                         "level '%s' has no player spawn with room to stand: add an "
+                         "info_player_start clear of the walls",
                          name.text);
     const char *lacking = mode->lacks != NULL ? mode->lacks(setup) : NULL;
     if (lacking != NULL)
-        return error_set(error, LF_ERROR_LEVEL,
-                         "level '%s' has no %s, which mode %s needs: add one, or choose mode sandbox",
-                         name.text, lacking, lf_mode_name(setup->mode));
+        return error_set(
+            error, LF_ERROR_LEVEL,
+            "level '%s' has no %s, which mode %s needs: add one, or choose mode sandbox", name.text,
+            lacking, lf_mode_name(setup->mode));
     if (setup->places->actors.count > (uint32_t)setup->rules->match.max_actors)
         return error_set(error, LF_ERROR_LIMIT,
-                         "level '%s' places %" PRIu32 " actors, but match.max_actors is %" PRId32 ": raise that rule",
+                         "level '%s' places %" PRIu32 " actors, but match.max_actors is %" PRId32
+                         ": raise that rule",
                          name.text, setup->places->actors.count, setup->rules->match.max_actors);
     return true;
 }
@@ -62,8 +65,9 @@ static bool check_playable(const lf_setup *setup, lf_error *error)
 static bool build(lf_setup *setup, lf_error *error)
 {
     if (!fixed_self_test())
-        return error_set(error, LF_ERROR_PLATFORM,
-                         "this build of libfixmath rounds differently, so matches would desync: use Debian's");
+        return error_set(
+            error, LF_ERROR_PLATFORM,
+            "this build of libfixmath rounds differently, so matches would desync: use Debian's");
     setup->geometry = geometry_create(setup->level, error);
     setup->nav = setup->geometry != NULL ? nav_create(setup, error) : NULL;
     setup->places = setup->nav != NULL ? places_create(setup, error) : NULL;
@@ -96,7 +100,8 @@ lf_setup *lf_setup_create(lf_mode mode, uint64_t seed, const lf_rules *rules, co
     }
     lf_setup parts = {.sim_version = LF_SIM_VERSION, .mode = mode, .seed = seed};
     parts.rules = rules != NULL ? rules_clone(rules) : lf_rules_create();
-    parts.level = level != NULL ? level_clone(level) : lf_level_builtin(setup_default_level(mode), error);
+    parts.level =
+        level != NULL ? level_clone(level) : lf_level_builtin(setup_default_level(mode), error);
     if (parts.rules == NULL || parts.level == NULL)
         error_out_of_memory(error);
     return assemble(parts, error);
@@ -107,7 +112,8 @@ static bool decode_head(byte_reader *reader, lf_setup *parts, lf_error *error)
     parts->sim_version = read_bounded(reader, UINT32_MAX);
     if (parts->sim_version > LF_SIM_VERSION)
         return error_set(error, LF_ERROR_NEWER,
-                         "the match needs sim version %" PRIu32 ", and this build has %d: update Lockfire",
+                         "the match needs sim version %" PRIu32
+                         ", and this build has %d: update Lockfire",
                          parts->sim_version, LF_SIM_VERSION);
     uint8_t mode = read_u8(reader);
     parts->seed = read_u64(reader);

@@ -31,7 +31,8 @@ static void lay_out(lf_world *world, carver *memory)
 {
     const lf_setup *setup = world->setup;
     for (uint32_t t = 0; t < TABLE_COUNT; t++)
-        world->records[t] = carve(memory, pool_capacity(setup, field_tables[t].pool) * field_tables[t].record_size);
+        world->records[t] =
+            carve(memory, pool_capacity(setup, field_tables[t].pool) * field_tables[t].record_size);
     world->match = (match *)(void *)world->records[TABLE_MATCH];
     world->players = (player *)(void *)world->records[TABLE_PLAYERS];
     world->actors = (actor *)(void *)world->records[TABLE_ACTORS];
@@ -55,8 +56,10 @@ static void lay_out(lf_world *world, carver *memory)
 static void set_first_state(lf_world *world)
 {
     const lf_setup *setup = world->setup;
-    *world->match = (match){.random_low = (uint32_t)setup->seed, .random_high = (uint32_t)(setup->seed >> 32),
-                            .phase = mode_def_of(setup->mode)->first_phase, .result_seat = NO_SEAT};
+    *world->match = (match){.random_low = (uint32_t)setup->seed,
+                            .random_high = (uint32_t)(setup->seed >> 32),
+                            .phase = mode_def_of(setup->mode)->first_phase,
+                            .result_seat = NO_SEAT};
     for (uint32_t seat = 0; seat < LF_MAX_PLAYERS; seat++)
         world->players[seat] = (player){.flow_goal = NO_AREA, .next_flow_goal = NO_AREA};
     const place_list *items = &setup->places->pickups;

@@ -39,7 +39,8 @@ void mode_announce(lf_world *world, match_phase phase, const actor *cause)
         state->result_actor = cause->id;
         state->result_seat = cause->seat;
     }
-    event_emit(world, (lf_event){.type = LF_EVENT_MISSION, .actor = cause != NULL ? cause->id : NO_ACTOR,
+    event_emit(world, (lf_event){.type = LF_EVENT_MISSION,
+                                 .actor = cause != NULL ? cause->id : NO_ACTOR,
                                  .detail = phase_names[phase]});
 }
 
@@ -56,8 +57,10 @@ static int64_t spawn_score(const query_context *context, const query_point *poin
         if (other == NULL || !teams_hostile(context->team, other->team))
             continue;
         reaches |= nav_reaches(world->setup->nav, point->spot.area, other->area);
-        far &= vec_square(vec_sub(other->position, point->spot.position)) >= fix_square(context->near);
-        unseen = unseen && !trace_clear(world->setup->geometry, actor_eyes(world->rules, other), eyes);
+        far &=
+            vec_square(vec_sub(other->position, point->spot.position)) >= fix_square(context->near);
+        unseen =
+            unseen && !trace_clear(world->setup->geometry, actor_eyes(world->rules, other), eyes);
     }
     int32_t merit = 8 * (point->entity != context->avoid) + 4 * reaches + 2 * far + unseen;
     return FIX(merit) + query_jitter(context, point);

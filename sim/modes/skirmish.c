@@ -19,7 +19,8 @@ static void judge(lf_world *world)
 {
     const uint32_t *scores = world->match->team_scores;
     uint32_t limit = (uint32_t)world->rules->skirmish.score_limit;
-    if (scores[0] < limit && scores[1] < limit && world_now(world) + TICK < world->rules->skirmish.time_limit)
+    if (scores[0] < limit && scores[1] < limit &&
+        world_now(world) + TICK < world->rules->skirmish.time_limit)
         return;
     match_phase result = scores[0] > scores[1] ? PHASE_WON : PHASE_LOST;
     mode_announce(world, scores[0] == scores[1] ? PHASE_DRAWN : result, NULL);

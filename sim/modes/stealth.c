@@ -18,9 +18,10 @@ static const actor *alerted_guard(const lf_world *world)
 static bool is_at_extraction(const lf_world *world, const actor *body)
 {
     const entity *volumes[VOLUME_CAPACITY];
-    uint32_t count = body->in_open ? 0
-                                   : volume_touching(world->setup, body->position, actor_hull(world->rules, body),
-                                                     volumes, VOLUME_CAPACITY);
+    uint32_t count =
+        body->in_open ? 0
+                      : volume_touching(world->setup, body->position,
+                                        actor_hull(world->rules, body), volumes, VOLUME_CAPACITY);
     for (uint32_t i = 0; i < count; i++) {
         if (volumes[i]->type == ENTITY_EXTRACTION)
             return true;
@@ -38,7 +39,9 @@ static void follow_player(lf_world *world, uint32_t seat, const actor *body)
     if (record->carrying && record->at_extraction)
         mode_announce(world, PHASE_WON, body);
     else if (record->at_extraction && !was_there)
-        event_emit(world, (lf_event){.type = LF_EVENT_HINT, .actor = body->id, .player = seat,
+        event_emit(world, (lf_event){.type = LF_EVENT_HINT,
+                                     .actor = body->id,
+                                     .player = seat,
                                      .position = body->position});
 }
 

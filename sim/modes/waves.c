@@ -1,8 +1,8 @@
 /* Waves: ever more enemies, until all the players are dead. */
+#include "sim/modes/waves.h"
 #include "sim/ai/kinds.h"
 #include "sim/ai/perception.h"
 #include "sim/modes/modes.h"
-#include "sim/modes/waves.h"
 #include "sim/world/events.h"
 #include "sim/world/names.h"
 #include "sim/world/players.h"
@@ -15,7 +15,9 @@
 static void enter(lf_world *world, match_phase phase)
 {
     world->match->phase = phase;
-    event_emit(world, (lf_event){.type = LF_EVENT_WAVE, .number = world->match->wave, .detail = phase_names[phase]});
+    event_emit(world, (lf_event){.type = LF_EVENT_WAVE,
+                                 .number = world->match->wave,
+                                 .detail = phase_names[phase]});
 }
 
 static uint32_t wave_size(const lf_rules *rules, uint32_t wave)
@@ -41,7 +43,9 @@ static lf_kind draw_kind(lf_world *world)
     const lf_rules *rules = world->rules;
     int32_t trackers = rules->waves.tracker_weight;
     int32_t soldiers = rules->waves.soldier_weight;
-    int32_t marksmen = world->match->wave >= (uint32_t)rules->waves.marksman_wave ? rules->waves.marksman_weight : 0;
+    int32_t marksmen = world->match->wave >= (uint32_t)rules->waves.marksman_wave
+                           ? rules->waves.marksman_weight
+                           : 0;
     int32_t lot = world_random(world, 0, trackers + soldiers + marksmen - 1);
     if (lot < trackers || soldiers + marksmen == 0)
         return LF_KIND_TRACKER;
@@ -50,7 +54,8 @@ static lf_kind draw_kind(lf_world *world)
 
 static fix16_t toughened(const lf_world *world, fix16_t health)
 {
-    int64_t steps = (int64_t)world->match->wave - 1 + fix16_max((int32_t)players_present(world) - 1, 0);
+    int64_t steps =
+        (int64_t)world->match->wave - 1 + fix16_max((int32_t)players_present(world) - 1, 0);
     fix16_t factor = fix_saturate(FIX_ONE + steps * world->rules->waves.toughness);
     return fix16_clamp(fix_mul(health, factor), 1, MAX_HEALTH);
 }
@@ -59,7 +64,8 @@ static void spawn_enemy(lf_world *world)
 {
     spawn_def def = spawn_defaults(world->rules, draw_kind(world));
     def.health = def.max_health = toughened(world, def.max_health);
-    uint32_t place = mode_pick_spawn(world, &world->setup->places->enemy_spawns, def.team, NO_ENTITY);
+    uint32_t place =
+        mode_pick_spawn(world, &world->setup->places->enemy_spawns, def.team, NO_ENTITY);
     def.origin = (int32_t)place;
     spawn_at(world, &def, place);
     actor *enemy = spawn_actor(world, &def);
@@ -108,7 +114,8 @@ static void keep_useful(lf_world *world, actor *enemy)
             damage_kill(world, THE_LEVEL, enemy);
             return;
         }
-        uint32_t place = mode_pick_spawn(world, &world->setup->places->enemy_spawns, enemy->team, enemy->origin);
+        uint32_t place =
+            mode_pick_spawn(world, &world->setup->places->enemy_spawns, enemy->team, enemy->origin);
         spawn_teleport(world, enemy, place);
         memory->moved_on = true;
     }
@@ -168,7 +175,8 @@ static void run(lf_world *world)
 
 static const char *lacks(const lf_setup *setup)
 {
-    return setup->places->enemy_spawns.count == 0 ? "info_enemy_spawn or info_player_deathmatch" : NULL;
+    return setup->places->enemy_spawns.count == 0 ? "info_enemy_spawn or info_player_deathmatch"
+                                                  : NULL;
 }
 
 const mode_def waves_mode = {"arena", PHASE_STARTING, run, lacks};

@@ -34,25 +34,25 @@ static void pull_actor(lf_world *world, const black_hole *hole, actor *body)
     }
 }
 
-static void pull_projectile(lf_world *world, const black_hole *hole, projectile *shot)
+static void pull_projectile(lf_world *world, const black_hole *hole, projectile *flying)
 {
-    if (vec_within(shot->position, hole->centre, world->rules->blackhole.core))
-        projectile_vanish(world, shot);
-    else if (projectile_is_loose(shot))
-        projectile_kick(shot, pull_at(world, hole, shot->position));
+    if (vec_within(flying->position, hole->centre, world->rules->blackhole.core))
+        projectile_vanish(world, flying);
+    else if (projectile_is_loose(flying))
+        projectile_kick(flying, pull_at(world, hole, flying->position));
 }
 
 void black_holes_pull(lf_world *world)
 {
     const place_list *holes = &world->setup->places->black_holes;
     for (uint32_t h = 0; h < holes->count; h++) {
-        const entity *source = &world->setup->level->entities[holes->entities[h]];
-        black_hole hole = {source->origin, world->rules->blackhole.radius,
+        const entity *placed = &world->setup->level->entities[holes->entities[h]];
+        black_hole hole = {placed->origin, world->rules->blackhole.radius,
                            world->rules->blackhole.strength};
-        if ((source->given & GIVEN_RADIUS) != 0)
-            hole.radius = source->radius;
-        if ((source->given & GIVEN_STRENGTH) != 0)
-            hole.strength = source->strength;
+        if ((placed->given & GIVEN_RADIUS) != 0)
+            hole.radius = placed->radius;
+        if ((placed->given & GIVEN_STRENGTH) != 0)
+            hole.strength = placed->strength;
 
         for (uint32_t i = 0; i < world->match->actor_count; i++) {
             if (world->actors[i].alive)

@@ -28,8 +28,9 @@ static touch touch_at(const lf_world *world, lf_vec3 position, hull shape)
     const lf_setup *setup = world->setup;
     touch found = {0};
     uint32_t brushes[VOLUME_CAPACITY];
-    uint32_t count = trace_touching(setup->geometry, position, shape,
-                                    CONTENTS_TRIGGER | CONTENTS_LAVA | CONTENTS_SLIME, brushes, VOLUME_CAPACITY);
+    uint32_t count =
+        trace_touching(setup->geometry, position, shape,
+                       CONTENTS_TRIGGER | CONTENTS_LAVA | CONTENTS_SLIME, brushes, VOLUME_CAPACITY);
     for (uint32_t i = 0; i < count; i++) {
         const brush *touched = &setup->level->brushes[brushes[i]];
         if ((touched->contents & CONTENTS_TRIGGER) == 0) {
@@ -41,7 +42,8 @@ static touch touch_at(const lf_world *world, lf_vec3 position, hull shape)
         const entity *volume = &setup->level->entities[touched->entity];
         if ((volume->type == ENTITY_LAUNCH || volume->type == ENTITY_PUSH) && found.pad == NULL)
             found.pad = volume;
-        if (volume->type == ENTITY_TELEPORT && volume->target != NO_ENTITY && found.teleporter == NULL)
+        if (volume->type == ENTITY_TELEPORT && volume->target != NO_ENTITY &&
+            found.teleporter == NULL)
             found.teleporter = volume;
         if (volume->type == ENTITY_HURT) {
             fix16_t dose = (volume->given & GIVEN_DAMAGE) != 0 ? volume->damage : HURT_DEFAULT;
@@ -53,8 +55,8 @@ static touch touch_at(const lf_world *world, lf_vec3 position, hull shape)
 }
 
 /* Sets `velocity` to what the pad gives, and notes the pad in `last`. False if it gives nothing. */
-static bool ride_pad(lf_world *world, const entity *pad, bool loose, int32_t *last, lf_vec3 *velocity,
-                     lf_event event)
+static bool ride_pad(lf_world *world, const entity *pad, bool loose, int32_t *last,
+                     lf_vec3 *velocity, lf_event event)
 {
     int32_t index = pad == NULL ? NO_ENTITY : (int32_t)(pad - world->setup->level->entities);
     bool entered = index != *last;

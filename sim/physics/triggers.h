@@ -1,4 +1,5 @@
-/* What the level's volumes do to those inside them: pads, pushes, teleporters, lifts and hazards. */
+/* What the level's volumes do to those inside them: pads, pushes, teleporters, lifts and hazards.
+ */
 #ifndef LOCKFIRE_SIM_PHYSICS_TRIGGERS_H
 #define LOCKFIRE_SIM_PHYSICS_TRIGGERS_H
 

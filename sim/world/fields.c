@@ -8,11 +8,15 @@
 #include "sim/world/state.h"
 
 /* Each macro takes the record's type and a member, which is also the field's name. */
-#define FIELD(type, member, kind, role, low, high, names) \
-    {#member, offsetof(type, member), sizeof(((type *)NULL)->member), UNIT_##kind, role, low, high, names}
+#define FIELD(type, member, kind, role, low, high, names)                                          \
+    {                                                                                              \
+#member, offsetof(type, member), sizeof(((type *)NULL)->member), UNIT_##kind, role, low,   \
+            high, names                                                                            \
+    }
 #define RANGE(type, member, kind, low, high) FIELD(type, member, kind, FIELD_VALUE, low, high, NULL)
 #define FRAME(type, member, high) FIELD(type, member, COUNT, FIELD_FRAME, 0, high, NULL)
-#define CHOICE(type, member, names, count) FIELD(type, member, CHOICE, FIELD_VALUE, 0, (count)-1, names)
+#define CHOICE(type, member, names, count)                                                         \
+    FIELD(type, member, CHOICE, FIELD_VALUE, 0, (count)-1, names)
 #define AREA(type, member) FIELD(type, member, COUNT, FIELD_AREA, NO_AREA, 0, NULL)
 #define ENTITY(type, member) FIELD(type, member, COUNT, FIELD_ENTITY, NO_ENTITY, 0, NULL)
 #define TALLY(type, member) RANGE(type, member, COUNT, 0, UINT32_MAX)
@@ -21,8 +25,9 @@
 #define HEALTH(type, member) RANGE(type, member, NUMBER, 0, MAX_HEALTH)
 #define YAW(type, member) RANGE(type, member, DEGREES, 0, TURN - 1)
 #define SEAT(type, member) RANGE(type, member, COUNT, NO_SEAT, LF_MAX_PLAYERS - 1)
-#define VECTOR(type, member, kind, limit) \
-    RANGE(type, member.x, kind, -(limit), limit), RANGE(type, member.y, kind, -(limit), limit), RANGE(type, member.z, kind, -(limit), limit)
+#define VECTOR(type, member, kind, limit)                                                          \
+    RANGE(type, member.x, kind, -(limit), limit), RANGE(type, member.y, kind, -(limit), limit),    \
+        RANGE(type, member.z, kind, -(limit), limit)
 #define POINT(type, member) VECTOR(type, member, METRES, POSITION_LIMIT)
 #define VELOCITY(type, member) VECTOR(type, member, SPEED, SPEED_LIMIT)
 
@@ -164,7 +169,10 @@ static const field pickup_fields[] = {
     SEAT(pickup, carrier),
 };
 
-#define TABLE(type, pool, since, fields) {#type, pool, since, sizeof(type), fields, COUNT_OF(fields)}
+#define TABLE(type, pool, since, fields)                                                           \
+    {                                                                                              \
+#type, pool, since, sizeof(type), fields, COUNT_OF(fields)                                 \
+    }
 
 const field_table field_tables[TABLE_COUNT] = {
     [TABLE_MATCH] = TABLE(match, POOL_MATCH, 1, match_fields),

@@ -26,9 +26,9 @@ enum {
 
 typedef enum field_role {
     FIELD_VALUE,
-    FIELD_FRAME,  /* a clock, a count or an ID, which holds the state together: no poking */
-    FIELD_AREA,   /* an index into the navigation, or NO_AREA */
-    FIELD_ENTITY  /* an index into the level's entities, or NO_ENTITY */
+    FIELD_FRAME, /* a clock, a count or an ID, which holds the state together: no poking */
+    FIELD_AREA,  /* an index into the navigation, or NO_AREA */
+    FIELD_ENTITY /* an index into the level's entities, or NO_ENTITY */
 } field_role;
 
 /* An integer of 1, 2 or 4 bytes, which is signed when `least` is negative. The step is safe for

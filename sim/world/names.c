@@ -12,14 +12,14 @@ const char *const weapon_names[WEAPON_COUNT + 1] = {
 };
 
 const char *const ai_state_names[AI_STATE_COUNT + 1] = {
-    "none", "chasing", "armed", "cover", "healing", "searching", "moving", "attacking", "hunting",
-    "exposed", "to_cover", "hidden", "peeking", "roaming", "holding", "engaging", "idle", "combat",
-    "patrolling", "suspicious", "alerted",
+    "none",      "chasing",  "armed",   "cover",    "healing",    "searching",  "moving",
+    "attacking", "hunting",  "exposed", "to_cover", "hidden",     "peeking",    "roaming",
+    "holding",   "engaging", "idle",    "combat",   "patrolling", "suspicious", "alerted",
 };
 
 const char *const phase_names[PHASE_COUNT + 1] = {
-    "starting", "waiting", "spawning", "fighting", "cleared", "steal", "escape", "playing",
-    "game_over", "won", "lost", "drawn",
+    "starting", "waiting", "spawning",  "fighting", "cleared", "steal",
+    "escape",   "playing", "game_over", "won",      "lost",    "drawn",
 };
 
 static const char *name_in(const char *const *names, size_t count, uint32_t index)
@@ -46,8 +46,9 @@ const char *lf_weapon_name(lf_weapon weapon)
 const char *lf_event_name(lf_event_type type)
 {
     static const char *const names[] = {
-        "spawn", "shot", "damage", "heal", "kill", "explosion", "noise", "pickup", "launch", "ai",
-        "wave", "mission", "join", "leave", "impact", "reload", "teleport", "callout", "hint", "drop",
+        "spawn",  "shot",   "damage",   "heal",    "kill",    "explosion", "noise",
+        "pickup", "launch", "ai",       "wave",    "mission", "join",      "leave",
+        "impact", "reload", "teleport", "callout", "hint",    "drop",
     };
     return name_in(names, COUNT_OF(names), type);
 }

@@ -34,7 +34,8 @@ static void join(lf_world *world, uint32_t seat, const lf_input *input)
     record->joined = record->present = true;
     event_emit(world, (lf_event){.type = LF_EVENT_JOIN, .player = seat});
     /* Whoever left dead is dead still. */
-    actor *body = record->parting_health > 0 ? give_life(world, seat, record->parting_health) : NULL;
+    actor *body =
+        record->parting_health > 0 ? give_life(world, seat, record->parting_health) : NULL;
     if (body != NULL && weapon_for_player(world, input->weapon) != LF_WEAPON_NONE)
         weapon_issue(world, body, weapon_for_player(world, input->weapon));
 }

@@ -101,9 +101,12 @@ static actor *spawn_regardless(lf_world *world, const spawn_def *def)
         .mind = {.place = NO_ENTITY, .route = {.goal_area = NO_AREA}},
     };
     weapon_issue(world, body, kind_weapon(def->kind));
-    event_emit(world, (lf_event){.type = LF_EVENT_SPAWN, .actor = body->id, .kind = def->kind,
+    event_emit(world, (lf_event){.type = LF_EVENT_SPAWN,
+                                 .actor = body->id,
+                                 .kind = def->kind,
                                  .player = def->seat == NO_SEAT ? 0 : (uint32_t)def->seat,
-                                 .position = body->position, .yaw = body->yaw});
+                                 .position = body->position,
+                                 .yaw = body->yaw});
     return body;
 }
 
@@ -116,8 +119,11 @@ void spawn_teleport(lf_world *world, actor *body, uint32_t entity_index)
 {
     nav_spot spot = free_floor(world, world->setup->places->spots[entity_index], body);
     uint16_t yaw = world->setup->level->entities[entity_index].yaw;
-    event_emit(world, (lf_event){.type = LF_EVENT_TELEPORT, .actor = body->id, .yaw = yaw,
-                                 .position = spot.position, .vector = body->position});
+    event_emit(world, (lf_event){.type = LF_EVENT_TELEPORT,
+                                 .actor = body->id,
+                                 .yaw = yaw,
+                                 .position = spot.position,
+                                 .vector = body->position});
     body->position = spot.position;
     body->area = spot.area;
     body->velocity = body->wish = body->shove = (lf_vec3){0};
@@ -130,18 +136,18 @@ void spawn_teleport(lf_world *world, actor *body, uint32_t entity_index)
 
 static spawn_def placed_def(const lf_world *world, uint32_t entity_index)
 {
-    const entity *source = &world->setup->level->entities[entity_index];
-    spawn_def def = spawn_defaults(world->rules, source->kind);
+    const entity *placed = &world->setup->level->entities[entity_index];
+    spawn_def def = spawn_defaults(world->rules, placed->kind);
     def.spot = world->setup->places->spots[entity_index];
-    def.yaw = source->yaw;
+    def.yaw = placed->yaw;
     def.origin = (int32_t)entity_index;
-    if (source->kind == LF_KIND_CRATE)
+    if (placed->kind == LF_KIND_CRATE)
         return def;
-    if ((source->given & GIVEN_TEAM) != 0)
-        def.team = source->team;
-    if ((source->given & GIVEN_HEALTH) != 0) {
-        def.health = source->health;
-        def.max_health = fix16_max(def.max_health, source->health);
+    if ((placed->given & GIVEN_TEAM) != 0)
+        def.team = placed->team;
+    if ((placed->given & GIVEN_HEALTH) != 0) {
+        def.health = placed->health;
+        def.max_health = fix16_max(def.max_health, placed->health);
     }
     return def;
 }
