@@ -38,8 +38,8 @@ Test(rules_file, however_it_is_saved_it_gives_the_same_rules)
         "\xEF\xBB\xBF[Rifle]\r\nDAMAGE=30.5\r\n\r\n[ launcher ]\r\nImpact=False",
         "rifle.damage = 30,5\nlauncher.impact = 0\n",
         "[rifle]\n    damage : 30.5\n    launcher.impact : no\n",
-        "My hard mode\nBy: Zoe, in 2024\n\n[rifle] ; guns\ndamage = 30.5 # was 25\n// x\n; a=b\n"
-        "[launcher]\nimpact = off ; on = too easy\n",
+        "My hard mode\nBy: me, in May\n\n[rifle] ; guns\ndamage = 30.5\nlauncher.impact = off\n",
+        "[rifle]\ndamage = 30.5 # was 25\n// x\n; a=b\n[launcher]\nimpact = off ; on = too easy\n",
         "[\"rifle\"]\n\"damage\" = \"30.5\"\n'launcher.impact' = \xE2\x80\x9Coff\xE2\x80\x9D\n",
         "key;value;note\nrifle.damage;30,5;more\n;;\nlauncher.impact;FALSE;\n",
         "key\tvalue\nrifle.damage\t30.5\tmore\nlauncher.impact\t\toff\n",
