@@ -123,21 +123,14 @@ static inline sweep sweep_between(const geometry *space, lf_vec3 from, lf_vec3 t
                    .thin = hull_is_thin(shape)};
 }
 
-/* `line` must last as long as the walk. */
-static inline void walk_along(tree_walk *walk, walk_line *line, const sweep *path, uint32_t mask)
+static inline void walk_along(tree_walk *walk, const sweep *path, uint32_t mask)
 {
     walk_start(walk, path->space, reach_up_to(path, path->to), mask);
     lf_vec3 way = vec_sub(path->to, path->from);
     int32_t long_axes = (wide_abs(way.x) > LONG_SWEEP) + (wide_abs(way.y) > LONG_SWEEP) +
                         (wide_abs(way.z) > LONG_SWEEP);
-    if (long_axes < 2)
-        return;
-    bounds first = reach_up_to(path, path->from);
-    lf_vec3 middle = vec_add(first.min, first.max);
-    lf_vec3 size = vec_sub(first.max, first.min);
-    *line = (walk_line){
-        {middle.x, middle.y, middle.z}, {size.x, size.y, size.z}, {way.x, way.y, way.z}};
-    walk->line = line;
+    if (long_axes >= 2)
+        walk_keep_to_band(walk, reach_up_to(path, path->from), way);
 }
 
 static lf_vec3 side_normal(const geometry *space, uint32_t brush_index, uint32_t side)
@@ -190,8 +183,7 @@ trace trace_hull(const geometry *space, lf_vec3 from, lf_vec3 to, hull shape, ui
 {
     sweep path = sweep_between(space, from, to, shape);
     tree_walk walk;
-    walk_line line;
-    walk_along(&walk, &line, &path, mask);
+    walk_along(&walk, &path, mask);
 
     passage first = {.side = NO_SIDE};
     uint32_t first_brush = 0;
@@ -217,8 +209,7 @@ bool trace_clear(const geometry *space, lf_vec3 from, lf_vec3 to)
 {
     sweep path = sweep_between(space, from, to, (hull){0, 0});
     tree_walk walk;
-    walk_line line;
-    walk_along(&walk, &line, &path, MASK_RAYS);
+    walk_along(&walk, &path, MASK_RAYS);
     for (uint32_t index = 0; walk_next(&walk, &index);) {
         passage through;
         if (pass_brush(&path, index, &through))

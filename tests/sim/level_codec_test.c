@@ -12,7 +12,7 @@ static byte_writer stored;
 static void store_a_level(void)
 {
     test_map map = {0};
-    space_add_rubble(&map, 1, 6, FIX(3));
+    space_add_rubble(&map, 1, 6, AT(0, 0, 0), FIX(3));
     map_box(&map, AT(0.001, 0, 0), AT(1, 1, 1), "*lava");
     map_box_entity(&map, "func_cover", AT(2, 0, 0), AT(3, 1, 1), NULL);
     map_box_entity(&map, "trigger_teleport", AT(4, 0, 0), AT(5, 1, 1), "target=a");

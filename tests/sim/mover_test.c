@@ -218,7 +218,7 @@ Test(mover_at_random, never_ends_inside_or_beyond_a_wall)
         map_box(&map, AT(-out, -out, -out), AT(out, -in, out), "wall");
         map_box(&map, AT(-out, in, -out), AT(out, out, out), "wall");
         map_box(&map, AT(-in, -in, -1), AT(in, in, 0), "floor");
-        space_add_rubble(&map, seed, 60, FIX(6));
+        space_add_rubble(&map, seed, 60, AT(0, 0, 0), FIX(6));
         space = space_of(map_compile(&map));
         cr_expect_eq(space_check_roaming(&space, seed, 24, true), 0, "seed %u", (unsigned)seed);
         space_free(&space);

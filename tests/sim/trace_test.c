@@ -102,7 +102,7 @@ Test(trace, a_thin_wall_stops_the_longest_sweep)
 
 Test(trace, agrees_with_a_floating_point_oracle)
 {
-    space_add_rubble(&map, 1, 90, FIX(8));
+    space_add_rubble(&map, 1, 90, AT(0, 0, 0), FIX(8));
     build();
     cr_assert_eq(space_check_sweeps(&space, 2, 20000), 0);
 }
@@ -133,7 +133,7 @@ static bool same_trace(trace a, trace b)
 
 Test(trace, no_result_depends_on_the_index)
 {
-    space_add_rubble(&map, 3, 120, FIX(8));
+    space_add_rubble(&map, 3, 120, AT(0, 0, 0), FIX(8));
     build();
     uint64_t random = 4;
     geometry blind = with_blind_tree(&random);

@@ -9,6 +9,8 @@
 #include "tests/support/brush_oracle.h"
 
 #define ROCK_MAX_CUTS 10
+/* Falling freely, even from the top of a jump, a body soon moves. */
+#define HANGING_TICKS 12
 #define ROAM_TICKS (10 * LF_TICK_RATE)
 /* A trace's thin skin stands out farther at a sharp corner, but never this far. */
 #define SKIN_MARGIN 0.05
@@ -95,12 +97,12 @@ static lf_vec3 on_grid(lf_vec3 point)
     return (lf_vec3){point.x / grid * grid, point.y / grid * grid, point.z / grid * grid};
 }
 
-void space_add_rubble(test_map *map, uint64_t seed, uint32_t count, fix16_t spread)
+void space_add_rubble(test_map *map, uint64_t seed, uint32_t count, lf_vec3 middle, fix16_t spread)
 {
     const bounds places = {{-spread, -spread, -FIX_ONE}, {spread, spread, FIX(2)}};
     const bounds sizes = {{FIX_ONE / 4, FIX_ONE / 4, FIX_ONE / 4}, {FIX(3), FIX(3), FIX(2)}};
     for (uint32_t i = 0; i < count; i++) {
-        lf_vec3 corner = on_grid(space_random_point(&seed, places));
+        lf_vec3 corner = vec_add(middle, on_grid(space_random_point(&seed, places)));
         lf_vec3 size = on_grid(space_random_point(&seed, sizes));
         if (i % 3 == 0)
             map_box(map, corner, vec_add(corner, size), "wall");
@@ -195,6 +197,7 @@ static uint32_t roam(const test_space *space, const brush_oracle *oracle, hull s
     limits.step_height = random_below(random, 4) == 0 ? 0 : limits.step_height;
     mover body = {.position = space_random_floor(space, random, shape)};
     lf_vec3 wish = {0};
+    uint32_t hanging = 0;
     for (uint32_t tick = 0; tick < ROAM_TICKS; tick++) {
         play_at_random(&body, &wish, random);
         lf_vec3 shove = tick % 16 == 0 ? vec_flat(random_offset(random, MILLI(100))) : (lf_vec3){0};
@@ -203,6 +206,9 @@ static uint32_t roam(const test_space *space, const brush_oracle *oracle, hull s
         if (report(step_fault(space, oracle, shape, from, body.position), from, body.position,
                    shape))
             return 1;
+        hanging = !body.grounded && vec_within(from, body.position, TRACE_GAP) ? hanging + 1 : 0;
+        if (hanging == HANGING_TICKS)
+            return report("hangs in the air", from, body.position, shape);
         if (!vec_equal(body.position, bounds_nearest(&level_box, body.position)))
             return report(sealed ? "left the level" : NULL, from, body.position, shape);
     }

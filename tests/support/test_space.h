@@ -17,8 +17,8 @@ void space_free(test_space *space);
 /* A character of the default size, under the default gravity. */
 extern const mover_limits space_walker;
 
-/* Adds boxes, ramps and many-sided rocks, which overlap freely, within `spread` of the origin. */
-void space_add_rubble(test_map *map, uint64_t seed, uint32_t count, fix16_t spread);
+/* Adds boxes, ramps and many-sided rocks, which overlap freely, within `spread` of `middle`. */
+void space_add_rubble(test_map *map, uint64_t seed, uint32_t count, lf_vec3 middle, fix16_t spread);
 
 lf_vec3 space_random_point(uint64_t *random, bounds box);
 
