@@ -1,0 +1,163 @@
+#include "replay/playback.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "replay/keyframes.h"
+#include "sim/invariant.h"
+#include "tests/replay/rig.h"
+
+TestSuite(playback, .fini = rig_finish);
+
+#define TICKS 900
+
+/* All that a viewer can see of a tick. */
+typedef struct glimpse {
+    uint64_t checksum;
+    uint32_t event_count;
+    uint16_t yaw;
+} glimpse;
+
+static glimpse glimpse_of(const lf_playback *playback)
+{
+    const lf_world *world = lf_playback_world(playback);
+    return (glimpse){lf_world_checksum(world), lf_world_event_count(world),
+                     lf_playback_inputs(playback)[1].yaw};
+}
+
+static uint32_t tick_after_seeking(lf_playback *playback, uint32_t tick)
+{
+    lf_error error;
+    cr_assert(lf_playback_seek(playback, tick, &error), "%s", error.message);
+    return lf_world_ticks(lf_playback_world(playback)) - 1;
+}
+
+Test(playback, random_seeks_equal_straight_playback)
+{
+    const lf_replay *replay = rig_record("match", LF_CHECKSUMS_SECOND, TICKS);
+    static glimpse straight[TICKS];
+    lf_playback *playback = lf_playback_create(replay, NULL);
+    for (uint32_t tick = 0; tick < TICKS; tick++) {
+        cr_assert(lf_playback_step(playback, NULL));
+        straight[tick] = glimpse_of(playback);
+    }
+    cr_assert(lf_playback_finished(playback));
+    cr_assert_not(lf_playback_step(playback, NULL));
+    lf_playback_destroy(playback);
+
+    playback = lf_playback_create(replay, NULL);
+    for (uint32_t i = 0; i < 200; i++) {
+        uint32_t tick = (uint32_t)(XXH3_64bits_withSeed("seek", 4, i) % TICKS);
+        cr_assert_eq(tick_after_seeking(playback, tick), tick);
+        glimpse found = glimpse_of(playback);
+        cr_assert_eq(found.checksum, straight[tick].checksum, "tick %u", tick);
+        cr_assert_eq(found.event_count, straight[tick].event_count, "tick %u", tick);
+        cr_assert_eq(found.yaw, straight[tick].yaw, "tick %u", tick);
+    }
+    lf_playback_destroy(playback);
+}
+
+Test(playback, a_tick_that_the_replay_lacks_means_the_next_or_else_the_last)
+{
+    take *match = take_start("match", rig_sandbox(), LF_CHECKSUMS_TICK);
+    rig_play(match->world, NULL, 100);
+    lf_recorder_resync(match->recorder, match->world);
+    take_play(match, 200);
+    rig_play(match->world, NULL, 300);
+    lf_recorder_resync(match->recorder, match->world);
+    take_play(match, 400);
+
+    lf_playback *playback = lf_playback_create(take_close(match), NULL);
+    static const uint32_t asked_and_found[][2] = {{UINT32_MAX, 399}, {0, 100},   {250, 300},
+                                                  {199, 199},        {200, 300}, {100, 100}};
+    for (size_t i = 0; i < COUNT_OF(asked_and_found); i++) {
+        uint32_t found = tick_after_seeking(playback, asked_and_found[i][0]);
+        cr_assert_eq(found, asked_and_found[i][1]);
+        cr_assert_eq(glimpse_of(playback).checksum, rig_checksum(found));
+    }
+    lf_playback_destroy(playback);
+}
+
+static void count_event(void *count, const lf_event *event)
+{
+    (void)event;
+    ++*(uint32_t *)count;
+}
+
+Test(playback, indexing_hears_each_event_once_and_leaves_the_playback_where_it_is)
+{
+    lf_playback *playback =
+        lf_playback_create(rig_record_poked("match", LF_CHECKSUMS_TICK, 300, 250), NULL);
+    uint32_t heard = 0;
+    uint32_t bad_tick = 0;
+    tick_after_seeking(playback, 0);
+    while (playback_indexed_end(playback) < 300)
+        cr_assert(playback_index(playback, 70, count_event, &heard, NULL));
+    cr_assert_eq(lf_world_ticks(lf_playback_world(playback)), 1);
+    cr_assert(playback_diverged(playback, &bad_tick) && bad_tick == 250);
+
+    uint32_t played = glimpse_of(playback).event_count;
+    while (lf_playback_step(playback, NULL))
+        played += glimpse_of(playback).event_count;
+    cr_assert(heard == played && heard > 20);
+    lf_playback_destroy(playback);
+}
+
+Test(playback, keyframes_thin_out_evenly_to_stay_within_their_budget)
+{
+    static keyframes store;
+    lf_world *world = rig_world(rig_cell());
+    rig_play(world, NULL, 1);
+    size_t budget = 10 * lf_world_save(world, NULL, 0);
+    keyframes_start(&store, budget);
+    size_t most_used = 0;
+    for (uint32_t ticks = 2; ticks <= 6000; ticks++) {
+        rig_play(world, NULL, ticks);
+        keyframes_offer(&store, world);
+        most_used = store.used > most_used ? store.used : most_used;
+    }
+    cr_assert_leq(most_used, budget);
+    cr_assert_geq(store.count, 3);
+    for (uint32_t ticks = 2 * store.distance; ticks <= 6000; ticks += 100)
+        cr_assert_leq(ticks - keyframes_find(&store, ticks)->ticks, 2 * store.distance);
+    keyframes_free(&store);
+}
+
+static void *verify_five_times(void *replay)
+{
+    for (uint32_t i = 0; i < 5; i++)
+        if (!lf_replay_verify(replay, NULL, NULL))
+            return NULL;
+    return replay;
+}
+
+Test(playback, replays_verify_back_to_back_and_on_several_threads)
+{
+    take *waves = take_start("waves", rig_setup(LF_MODE_WAVES, 7, NULL), LF_CHECKSUMS_TICK);
+    take_play(waves, 500);
+    lf_replay *sandbox = rig_record("sandbox", LF_CHECKSUMS_TICK, 500);
+    lf_replay *jobs[] = {sandbox, take_close(waves), sandbox};
+    pthread_t threads[COUNT_OF(jobs)];
+    for (size_t i = 0; i < COUNT_OF(jobs); i++)
+        cr_assert_eq(pthread_create(&threads[i], NULL, verify_five_times, jobs[i]), 0);
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        void *verified = NULL;
+        cr_assert_eq(pthread_join(threads[i], &verified), 0);
+        cr_assert_eq(verified, jobs[i]);
+        cr_assert(lf_replay_verify(jobs[i], NULL, NULL));
+    }
+}
+
+Test(playback, a_replay_keeps_its_own_rules_and_level_whatever_the_defaults_are)
+{
+    const lf_setup *moon = rig_setup(LF_MODE_SANDBOX, 1, "[physics]\ngravity = 1.6\n");
+    take *match = take_start("match", moon, LF_CHECKSUMS_TICK);
+    take_play(match, 200);
+    const lf_replay *replay = take_close(match);
+    cr_assert(lf_replay_verify(replay, NULL, NULL));
+
+    lf_setup *current = verify_current_setup(lf_replay_setup(replay), NULL);
+    cr_assert_eq(verify_replay(replay, current, (progress){0}).error.code, LF_ERROR_DIVERGED);
+    lf_setup_destroy(current);
+}

@@ -1,0 +1,189 @@
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "replay/chunk.h"
+#include "tests/replay/rig.h"
+
+TestSuite(recorder, .fini = rig_finish);
+
+static const char precious[] = "an earlier recording";
+
+static void expect_precious(const char *name)
+{
+    byte_reader file = rig_read(name);
+    cr_assert(file.size == sizeof precious && memcmp(file.bytes, precious, file.size) == 0);
+}
+
+/* To the recorder, this is a disk that fills up. */
+static void limit_file_size(rlim_t size)
+{
+    struct rlimit limit;
+    cr_assert_eq(getrlimit(RLIMIT_FSIZE, &limit), 0);
+    limit.rlim_cur = size < limit.rlim_max ? size : limit.rlim_max;
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &limit), 0);
+}
+
+Test(recorder, a_recording_verifies_on_every_tick)
+{
+    rig_record("match", LF_CHECKSUMS_TICK, 200);
+    verdict result = rig_verify("match");
+    cr_assert_eq(result.error.code, LF_OK, "%s", result.error.message);
+    cr_assert_eq(result.ticks_compared, 200);
+    cr_assert_eq(result.checksum, rig_checksum(199));
+    cr_assert_eq(rig_file_count(), 1);
+}
+
+Test(recorder, with_a_checksum_each_second_the_last_tick_is_compared_too)
+{
+    rig_record("match", LF_CHECKSUMS_SECOND, 200);
+    cr_assert_eq(rig_verify("match").ticks_compared, 3 + 1);
+}
+
+Test(recorder, at_every_moment_the_file_lacks_under_30_ticks)
+{
+    take *match = take_start("match", rig_cell(), LF_CHECKSUMS_TICK);
+    for (uint32_t ticks = 0; ticks <= 95; ticks++) {
+        take_play(match, ticks);
+        verdict result = rig_verify("match");
+        cr_assert_eq(result.error.code, LF_ERROR_CUT_SHORT);
+        cr_assert_eq(result.ticks_compared, ticks / 30 * 30);
+    }
+    take_close(match);
+}
+
+Test(recorder, closing_compacts_the_journal_into_full_chunks)
+{
+    take *match = take_start("match", rig_cell(), LF_CHECKSUMS_SECOND);
+    take_play(match, CHUNK_MAX_TICKS + 10);
+    size_t journal_size = rig_read("match").size;
+    const lf_replay *replay = take_close(match);
+    size_t count = 0;
+    const span *spans = timeline_spans(&replay->line, &count);
+    cr_assert_eq(count, 2);
+    cr_assert_eq(spans[1].first_tick, CHUNK_MAX_TICKS);
+    cr_assert_lt(replay->size, journal_size / 2);
+    cr_assert(lf_replay_verify(replay, NULL, NULL));
+}
+
+Test(recorder, one_match_always_gives_the_same_bytes)
+{
+    const lf_replay *a = rig_record("a", LF_CHECKSUMS_TICK, 100);
+    const lf_replay *b = rig_record("b", LF_CHECKSUMS_TICK, 100);
+    cr_assert(a->size == b->size && memcmp(a->bytes, b->bytes, a->size) == 0);
+}
+
+Test(recorder, a_name_holds_from_its_tick_and_is_made_safe)
+{
+    take *match = take_start("match", rig_cell(), LF_CHECKSUMS_TICK);
+    lf_recorder_name(match->recorder, 1, "red\033[31m\n");
+    take_play(match, 50);
+    lf_recorder_name(match->recorder, 1, "Grün");
+    take_play(match, 60);
+    const lf_replay *replay = take_close(match);
+    cr_assert_str_eq(lf_replay_name(replay, 1, 49), "red?[31m?");
+    cr_assert_str_eq(lf_replay_name(replay, 1, 50), "Grün");
+    cr_assert_str_eq(lf_replay_name(replay, 0, 50), "");
+}
+
+Test(recorder, a_full_disk_warns_once_and_keeps_both_files)
+{
+    rig_write("match", precious, sizeof precious);
+    take *match = take_start("match", rig_sandbox(), LF_CHECKSUMS_TICK);
+    take_play(match, 60);
+    limit_file_size(rig_read("match").size + 10);
+    take_play(match, 200);
+    lf_error error;
+    cr_assert_not(lf_recorder_close(match->recorder, match->world, &error));
+    limit_file_size(RLIM_INFINITY);
+
+    cr_assert_eq(error.code, LF_ERROR_FILE);
+    cr_assert_eq(match->warning_count, 1);
+    cr_assert_not_null(strstr(match->warning.message, "match.partial"));
+    expect_precious("match");
+    verdict result = rig_verify("match.partial");
+    cr_assert_eq(result.error.code, LF_ERROR_CUT_SHORT);
+    cr_assert_eq(result.ticks_compared, 60);
+    cr_assert_eq(rig_file_count(), 2);
+}
+
+Test(recorder, a_disk_that_is_full_already_warns_and_changes_nothing)
+{
+    rig_write("match", precious, sizeof precious);
+    limit_file_size(0);
+    take *match = take_start("match", rig_cell(), LF_CHECKSUMS_TICK);
+    take_play(match, 40);
+    cr_assert_not(lf_recorder_close(match->recorder, match->world, NULL));
+    limit_file_size(RLIM_INFINITY);
+    cr_assert_eq(match->warning_count, 1);
+    expect_precious("match");
+    cr_assert_eq(rig_file_count(), 1);
+}
+
+Test(recorder, the_earlier_file_waits_beside_the_new_one_until_the_close)
+{
+    rig_write("match", precious, sizeof precious);
+    take *match = take_start("match", rig_cell(), LF_CHECKSUMS_TICK);
+    take_play(match, 40);
+    expect_precious("match.old");
+    cr_assert(lf_replay_verify(take_close(match), NULL, NULL));
+    cr_assert_eq(rig_file_count(), 1);
+}
+
+Test(recorder, a_link_stays_a_link_and_its_file_keeps_its_mode)
+{
+    rig_write("real", precious, sizeof precious);
+    cr_assert_eq(chmod(rig_path("real"), 0600), 0);
+    cr_assert_eq(symlink("real", rig_path("link")), 0);
+    rig_record("link", LF_CHECKSUMS_TICK, 10);
+    struct stat facts;
+    cr_assert(lstat(rig_path("link"), &facts) == 0 && S_ISLNK(facts.st_mode));
+    cr_assert(stat(rig_path("real"), &facts) == 0 && (facts.st_mode & 0777) == 0600);
+    cr_assert_eq(rig_verify("real").ticks_compared, 10);
+}
+
+Test(recorder, a_missing_folder_is_an_error_with_a_remedy)
+{
+    lf_error error;
+    cr_assert_null(lf_recorder_create(rig_path("nowhere/match"), rig_cell(), LF_CHECKSUMS_TICK,
+                                      NULL, NULL, &error));
+    cr_assert_eq(error.code, LF_ERROR_FILE);
+    cr_assert_not_null(strstr(error.message, "make its folder"));
+}
+
+Test(recorder, a_skipped_tick_stops_the_recording)
+{
+    take *match = take_start("match", rig_cell(), LF_CHECKSUMS_TICK);
+    take_play(match, 30);
+    rig_play(match->world, NULL, 31);
+    take_play(match, 90);
+    lf_error error;
+    cr_assert_not(lf_recorder_close(match->recorder, match->world, &error));
+    cr_assert_eq(error.code, LF_ERROR_ARGUMENT);
+    cr_assert_eq(rig_verify("match").ticks_compared, 30);
+}
+
+static long peak_kilobytes(void)
+{
+    struct rusage usage;
+    cr_assert_eq(getrusage(RUSAGE_SELF, &usage), 0);
+    return usage.ru_maxrss;
+}
+
+/* It simulates nothing, to stay quick. `make bench-replay` records a real match for as long. */
+Test(recorder, memory_stays_flat_over_ten_hours)
+{
+    const uint32_t hour = 3600 * LF_TICK_RATE;
+    take *match = take_start("match", rig_cell(), LF_CHECKSUMS_TICK);
+    lf_input inputs[LF_MAX_PLAYERS] = {{.present = 1}};
+    long after_an_hour = 0;
+    for (uint32_t tick = 0; tick < 10 * hour; tick++) {
+        recorder_tick_hashed(match->recorder, inputs, tick, tick * UINT64_C(0x9e3779b97f4a7c15));
+        if (tick == hour)
+            after_an_hour = peak_kilobytes();
+    }
+    cr_assert_eq(match->warning_count, 0);
+    cr_assert_leq(peak_kilobytes(), after_an_hour + 256);
+    recorder_discard(match->recorder);
+}
