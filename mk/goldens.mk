@@ -13,3 +13,22 @@ explain-goldens: $(BUILD)/lockfire ## Compare failing goldens, field by field, w
 
 goldens: $(BUILD)/lockfire ## Record the unreleased goldens again, or ONLY="NAME..."
 	@$(GOLDENS_SCRIPT) record $(call quote,$(GOLDENS)) $(ONLY)
+
+.PHONY: check-snapshots check-planted bench-replay
+CI_CHECKS += check-snapshots check-planted
+
+check-snapshots: $(BUILD)/lockfire ## Run synctest on every golden, and restore each in a fresh process
+	@LOCKFIRE=$< tests/e2e/golden_snapshots
+
+check-planted: $(BUILD)/lockfire ## Change lines of the step, and expect diff and synctest to find them
+	@LOCKFIRE=$< COMPILE=$(call quote,$(COMPILE)) LINK=$(call quote,$(LINK)) \
+	    LINK_REST=$(call quote,$(CLI_OBJECTS) $(BUILD)/internal.a $(LIBS)) tests/e2e/planted_faults
+
+$(BUILD)/replay-bench: $(BUILD)/tests/bench/replay_bench.o $(BUILD)/internal.a
+	@echo "  LINK $@"
+	@$(LINK) $^ $(LIBS) -o $@
+
+bench-replay: $(BUILD)/replay-bench ## Measure seeking in a one-hour replay, and recording for ten
+	@$< record 1 $(BUILD)/bench-hour.lfr >/dev/null
+	@$< seek $(BUILD)/bench-hour.lfr
+	@$< record 10 $(BUILD)/bench-night.lfr && rm $(BUILD)/bench-night.lfr

@@ -1,0 +1,127 @@
+/* replay-bench record HOURS FILE: records four bots in a skirmish, and prints the memory it takes.
+ * replay-bench seek FILE: indexes a replay, and measures random seeks in CPU time. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <xxhash.h>
+
+#include "replay/playback.h"
+#include "replay/reader.h"
+
+#define PLAYERS 4
+#define HOUR_TICKS (3600 * LF_TICK_RATE)
+#define SEEKS 2000
+
+static lf_error error;
+
+static void require(bool condition)
+{
+    if (!condition) {
+        (void)fprintf(stderr, "replay-bench: %s\n", error.message);
+        exit(1);
+    }
+}
+
+static double cpu_milliseconds(void)
+{
+    struct timespec now;
+    (void)clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static double peak_megabytes(void)
+{
+    struct rusage usage;
+    (void)getrusage(RUSAGE_SELF, &usage);
+    return (double)usage.ru_maxrss * 1024 / 1e6;
+}
+
+/* Everyone respawns in a skirmish, so with its limits lifted the fight never lets up. */
+static lf_setup *endless_skirmish(void)
+{
+    lf_rules *rules = lf_rules_create();
+    require(rules != NULL && lf_rules_set(rules, "skirmish.score_limit", "1000000", &error) &&
+            lf_rules_set(rules, "skirmish.time_limit", "86400", &error));
+    lf_setup *setup = lf_setup_create(LF_MODE_SKIRMISH, 1, rules, NULL, &error);
+    require(setup != NULL);
+    lf_rules_destroy(rules);
+    return setup;
+}
+
+static void measure_recording(uint32_t hours, const char *path)
+{
+    lf_setup *setup = endless_skirmish();
+    lf_world *world = lf_world_create(setup, &error);
+    lf_recorder *recorder = lf_recorder_create(path, setup, LF_CHECKSUMS_TICK, NULL, NULL, &error);
+    require(world != NULL && recorder != NULL);
+    lf_autopilot *bots[PLAYERS];
+    for (uint32_t seat = 0; seat < PLAYERS; seat++) {
+        bots[seat] = lf_autopilot_create(setup, seat, &error);
+        require(bots[seat] != NULL);
+    }
+    for (uint32_t tick = 1; tick <= hours * HOUR_TICKS; tick++) {
+        lf_input inputs[LF_MAX_PLAYERS] = {{0}};
+        for (uint32_t seat = 0; seat < PLAYERS; seat++)
+            inputs[seat] = lf_autopilot_input(bots[seat], world);
+        lf_world_step(world, inputs);
+        lf_recorder_tick(recorder, inputs, world);
+        if (tick == HOUR_TICKS || tick == hours * HOUR_TICKS)
+            printf("recording, after %" PRIu32 " h: %.1f MB at the peak\n", tick / HOUR_TICKS,
+                   peak_megabytes());
+    }
+    double before = cpu_milliseconds();
+    require(lf_recorder_close(recorder, world, &error));
+    printf("closing: %.0f ms, %.1f MB at the peak\n", cpu_milliseconds() - before,
+           peak_megabytes());
+    for (uint32_t seat = 0; seat < PLAYERS; seat++)
+        lf_autopilot_destroy(bots[seat]);
+    lf_world_destroy(world);
+    lf_setup_destroy(setup);
+}
+
+static void measure_seeking(const char *path)
+{
+    double start = cpu_milliseconds();
+    lf_replay *replay = lf_replay_open(path, &error);
+    require(replay != NULL);
+    double opened = cpu_milliseconds();
+    uint32_t ticks = lf_replay_end_tick(replay);
+    lf_playback *playback = lf_playback_create(replay, &error);
+    require(ticks > 0 && playback != NULL && playback_index(playback, ticks, NULL, NULL, &error));
+    printf("%" PRIu32 " ticks in %.2f MB: opened in %.0f ms, indexed in %.0f ms\n", ticks,
+           (double)replay->size / 1e6, opened - start, cpu_milliseconds() - opened);
+
+    double total = 0;
+    double slowest = 0;
+    for (uint32_t i = 0; i < SEEKS; i++) {
+        uint32_t tick = (uint32_t)(XXH3_64bits_withSeed("seek", 4, i) % ticks);
+        double before = cpu_milliseconds();
+        require(lf_playback_seek(playback, tick, &error));
+        double spent = cpu_milliseconds() - before;
+        total += spent;
+        slowest = spent > slowest ? spent : slowest;
+    }
+    uint32_t bad_tick = 0;
+    (void)snprintf(error.message, sizeof error.message, "a seek left the recorded match");
+    require(!playback_diverged(playback, &bad_tick));
+    printf("%d random seeks: %.2f ms on average, %.2f ms at worst, %.1f MB at the peak\n", SEEKS,
+           total / SEEKS, slowest, peak_megabytes());
+    lf_playback_destroy(playback);
+    lf_replay_destroy(replay);
+}
+
+int main(int count, char **words)
+{
+    if (count == 4 && strcmp(words[1], "record") == 0) {
+        measure_recording((uint32_t)strtoul(words[2], NULL, 10), words[3]);
+    } else if (count == 3 && strcmp(words[1], "seek") == 0) {
+        measure_seeking(words[2]);
+    } else {
+        (void)fputs("usage: replay-bench record HOURS FILE | seek FILE\n", stderr);
+        return 2;
+    }
+    return 0;
+}

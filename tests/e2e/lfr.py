@@ -1,0 +1,168 @@
+"""A second reader and writer of .lfr files. It follows docs/replay-format.md and shares no code with
+the library, so the tests that use it hold that page to the truth."""
+
+import ctypes
+import struct
+
+_zstd = ctypes.CDLL("libzstd.so.1")
+_xxhash = ctypes.CDLL("libxxhash.so.0")
+_size, _bytes = ctypes.c_size_t, ctypes.c_char_p
+
+
+def _function(library, name, returns, *takes):
+    return ctypes.CFUNCTYPE(returns, *takes)((name, library))
+
+
+_frame_size = _function(_zstd, "ZSTD_findFrameCompressedSize", _size, _bytes, _size)
+_content_size = _function(_zstd, "ZSTD_getFrameContentSize", ctypes.c_uint64, _bytes, _size)
+_decompress = _function(_zstd, "ZSTD_decompress", _size, _bytes, _size, _bytes, _size)
+_compress = _function(_zstd, "ZSTD_compress", _size, _bytes, _size, _bytes, _size, ctypes.c_int)
+_xxh3 = _function(_xxhash, "XXH3_64bits_withSeed", ctypes.c_uint64, _bytes, _size, ctypes.c_uint64)
+
+SEAL = struct.Struct("<IIQ")
+SEAL_MAGIC = 0x184D2A5C
+HEADER, CHUNK, NAME, RESYNC, VOID, EVIDENCE, END = ord("L"), 1, 2, 3, 4, 5, 6
+MATCH_FIGURES = "finished wave enemies_left actors_alive total_health team_score rival_score".split()
+PLAYER_FIGURES = "score kills deaths shots hits headshots health x y z".split()
+
+
+def records(data):
+    """The content of each record, after checking its seal."""
+    found, chain = [], 0
+    while data:
+        frame = data[: _frame_size(data, len(data))]
+        chain = _xxh3(frame, len(frame), chain)
+        assert SEAL.unpack_from(data, len(frame)) == (SEAL_MAGIC, 8, chain)
+        content = ctypes.create_string_buffer(_content_size(frame, len(frame)))
+        assert _decompress(content, len(content), frame, len(frame)) == len(content)
+        found.append(content.raw)
+        data = data[len(frame) + SEAL.size :]
+    return found
+
+
+def frame_of(content):
+    room = ctypes.create_string_buffer(len(content) + len(content) // 100 + 100)
+    size = _compress(room, len(room), content, len(content), 1)
+    return room.raw[:size]
+
+
+def sealed(frames):
+    """A file of these frames."""
+    parts, chain = [], 0
+    for frame in frames:
+        chain = _xxh3(frame, len(frame), chain)
+        parts += [frame, SEAL.pack(SEAL_MAGIC, 8, chain)]
+    return b"".join(parts)
+
+
+def varint(value):
+    return bytes([value]) if value < 128 else bytes([value & 127 | 128]) + varint(value >> 7)
+
+
+class Reader:
+    def __init__(self, content):
+        self.content, self.at = content, 0
+
+    def take(self, size):
+        self.at += size
+        assert self.at <= len(self.content)
+        return self.content[self.at - size : self.at]
+
+    def rest(self):
+        return self.take(len(self.content) - self.at)
+
+    def fixed(self, size):
+        return int.from_bytes(self.take(size), "little")
+
+    def varint(self):
+        byte = self.fixed(1)
+        return byte if byte < 128 else byte & 127 | self.varint() << 7
+
+    def signed(self):
+        code = self.varint()
+        return code >> 1 ^ -(code & 1)
+
+    def string(self):
+        return self.take(self.varint()).decode()
+
+
+class Replay:
+    """`inputs` maps a tick to {seat: {column: value}}, and `checksums` a tick to its stored bits."""
+
+    def __init__(self, data):
+        self.inputs, self.checksums, self.names, self.resyncs, self.evidence = {}, {}, {}, {}, {}
+        readers = {
+            HEADER: self._header,
+            CHUNK: self._chunk,
+            NAME: self._name,
+            RESYNC: self._resync,
+            VOID: lambda reader: self._withdraw(reader.varint()),
+            EVIDENCE: self._evidence,
+            END: self._end,
+        }
+        for content in records(data):
+            if content[0] < 128:
+                reader = Reader(content[1:])
+                readers[content[0]](reader)
+                assert reader.rest() == b""
+
+    def _header(self, reader):
+        assert reader.take(7) == b"OCKFIRE" and reader.varint() == 1
+        self.each_second = reader.varint() == 1
+        self.sim_version, self.mode, self.seed = reader.varint(), reader.fixed(1), reader.fixed(8)
+        self.rules = {reader.string(): reader.signed() for _ in range(reader.varint())}
+        self.level = reader.string()
+        reader.rest()
+
+    def _chunk(self, reader):
+        first = reader.varint()
+        ticks = range(first, first + reader.varint())
+        mask = reader.fixed(1)
+        seats = [seat for seat in range(8) if mask >> seat & 1]
+        self.inputs.update({tick: {seat: {} for seat in seats} for tick in ticks})
+        for column in ("yaw", "pitch"):
+            for seat in seats:
+                angle = 0
+                for tick in ticks:
+                    angle = self.inputs[tick][seat][column] = (angle + reader.signed()) % 65536
+        for column in ("forward", "strafe", "buttons", "weapon", "present", "spare"):
+            for seat in seats:
+                lengths = []
+                while sum(lengths) < len(ticks):
+                    lengths.append(reader.varint())
+                values = [value for length in lengths for value in reader.take(1) * length]
+                for tick, value in zip(ticks, values):
+                    self.inputs[tick][seat][column] = value
+        for tick in ticks:
+            if not self.each_second or tick % 60 == 59:
+                self.checksums[tick] = reader.fixed(8 if self.each_second else 4)
+
+    def _name(self, reader):
+        _, seat = reader.varint(), reader.varint()
+        self.names[seat] = reader.string()
+
+    def _withdraw(self, first):
+        for table in (self.inputs, self.checksums, self.resyncs):
+            for tick in [tick for tick in table if tick >= first]:
+                del table[tick]
+
+    def _resync(self, reader):
+        tick = reader.varint()
+        self._withdraw(tick)
+        self.resyncs[tick] = {"reason": reader.varint(), "snapshot": reader.rest()}
+
+    def _evidence(self, reader):
+        tick, reason, checksum = reader.varint(), reader.varint(), reader.fixed(8)
+        found = dict(reason=reason, checksum=checksum, build=reader.string(), snapshot=reader.rest())
+        self.evidence.setdefault(tick, found)
+
+    def _end(self, reader):
+        self.end_tick = reader.varint()
+        if reader.fixed(1):
+            self.last_checksum, self.state = reader.fixed(8), reader.string()
+            self.match = {name: reader.signed() for name in MATCH_FIGURES}
+            self.players = {
+                seat: {name: reader.signed() for name in PLAYER_FIGURES}
+                for seat in range(8)
+                if reader.fixed(1)
+            }
