@@ -20,6 +20,19 @@ static const char *const mode_names[MODE_COUNT + 1] = {[LF_MODE_WAVES] = "waves"
                                                        [LF_MODE_SKIRMISH] = "skirmish",
                                                        [LF_MODE_SANDBOX] = "sandbox"};
 
+#define RULES_OPTION                                                                               \
+    {                                                                                              \
+        .name = "rules", .type = OPTION_PATH, .value = "FILE.ini",                                 \
+        .help = "rules to change; 'lockfire rules' prints them all"                                \
+    }
+#define SET_OPTION                                                                                 \
+    {                                                                                              \
+        .name = "set", .type = OPTION_TEXT, .value = "KEY=VALUE",                                  \
+        .help = "change one rule, after --rules; may be repeated", .repeats = true                 \
+    }
+
+const option rules_options[] = {RULES_OPTION, SET_OPTION, {0}};
+
 const option match_options[] = {
     {.name = "mode",
      .type = OPTION_CHOICE,
@@ -29,15 +42,8 @@ const option match_options[] = {
      .type = OPTION_PATH,
      .value = "NAME|FILE",
      .help = "arena, vault, yard, range, or a .map file (default: the mode's own)"},
-    {.name = "rules",
-     .type = OPTION_PATH,
-     .value = "FILE.ini",
-     .help = "rules to change; 'lockfire rules' prints them all"},
-    {.name = "set",
-     .type = OPTION_TEXT,
-     .value = "KEY=VALUE",
-     .help = "change one rule, after --rules; may be repeated",
-     .repeats = true},
+    RULES_OPTION,
+    SET_OPTION,
     {.name = "seed",
      .type = OPTION_NUMBER,
      .value = "N",

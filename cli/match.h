@@ -7,6 +7,9 @@
 /* --mode, --map, --rules, --set and --seed. */
 extern const option match_options[];
 
+/* Only --rules and --set. */
+extern const option rules_options[];
+
 /* --checksums tick|second */
 extern const option checksums_options[];
 

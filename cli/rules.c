@@ -6,15 +6,6 @@
 #include "sim/load/quantity.h"
 #include "sim/load/rules_find.h"
 
-static const option rules_options[] = {
-    {.name = "rules", .type = OPTION_PATH, .value = "FILE.ini", .help = "apply this file first"},
-    {.name = "set",
-     .type = OPTION_TEXT,
-     .value = "KEY=VALUE",
-     .help = "change one rule, after --rules; may be repeated",
-     .repeats = true},
-    {0}};
-
 static void print_rule(const lf_rules *rules, const rule *which, const char *name)
 {
     char standard[LF_FIELD_TEXT_SIZE];
