@@ -117,6 +117,7 @@ static const event_key event_keys[][MOST_KEYS] = {
 /* The keys besides the tick and the type. */
 static json_t *members_json(const lf_event *event)
 {
+    _Static_assert(COUNT_OF(event_keys) <= 32, "`events --type` keeps a bit for each");
     INVARIANT((size_t)event->type < COUNT_OF(event_keys));
     const event_key *keys = event_keys[event->type];
     json_t *members = json_object();

@@ -5,7 +5,7 @@
 
 #include "cli/event_output.h"
 
-#define MOST_ROWS 40
+#define MOST_FIELDS_SHOWN 40
 /* A longer number may not survive a reader that keeps doubles, so it stays text. */
 #define MOST_EXACT_DIGITS 15
 
@@ -25,9 +25,9 @@ void print_blank_line(void)
     print_line("%s", "");
 }
 
-void changes_print(const field_changes *changes, const char *a, const char *b)
+void changes_print(const field_changes *changes, const char *a, const char *b, size_t most)
 {
-    size_t rows = changes->count < MOST_ROWS ? changes->count : MOST_ROWS;
+    size_t rows = changes->count < most ? changes->count : most;
     int path_width = 0;
     int a_width = widen(0, a);
     for (size_t i = 0; i < rows; i++) {
@@ -89,7 +89,7 @@ void finding_print_details(const finding *found, const char *a, const char *b)
         print_line("Fields:      unknown; %s", found->why_no_fields.message);
     if (found->fields.count > 0)
         print_blank_line();
-    changes_print(&found->fields, a, b);
+    changes_print(&found->fields, a, b, MOST_FIELDS_SHOWN);
     if (found->cause != CAUSE_STATE)
         return;
     print_blank_line();

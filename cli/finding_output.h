@@ -7,8 +7,8 @@
 
 void print_blank_line(void);
 
-/* A table under the two sides' headings. A long one is cut off, and says so. */
-void changes_print(const field_changes *changes, const char *a, const char *b);
+/* A table under the two sides' headings. One of over `most` rows is cut off, and says so. */
+void changes_print(const field_changes *changes, const char *a, const char *b, size_t most);
 
 /* [{path, a, b}]. A value that is a number is a JSON number, and a missing one is null. */
 json_t *changes_json(const field_changes *changes);

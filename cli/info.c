@@ -1,5 +1,6 @@
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "cli/finding_output.h"
 #include "cli/replay_file.h"
@@ -117,7 +118,8 @@ static void print_marks(const lf_replay *replay)
 
 static void print_players(const summary *facts)
 {
-    print_line("Players:   seat   score  kills deaths  shots   hits  name");
+    bool any = memchr(facts->outcome.joined, true, sizeof facts->outcome.joined) != NULL;
+    print_line("Players:   %s", any ? "seat   score  kills deaths  shots   hits  name" : "none");
     for (uint32_t seat = 0; seat < LF_MAX_PLAYERS; seat++) {
         const int64_t *figures = facts->outcome.players[seat];
         const char *name = lf_replay_name(facts->replay, seat, facts->end_tick);

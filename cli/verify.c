@@ -12,6 +12,7 @@
 #include "sim/invariant.h"
 
 #define MOST_JOBS 256
+#define MOST_CHANGES_SHOWN 12
 
 static const option verify_options[] = {
     {.name = "jobs",
@@ -140,11 +141,11 @@ static void print_divergence(const file_result *result)
     print_line("%s", result->verdict.error.message);
     if (result->setup_changes.count > 0)
         print_line("The setup changed:");
-    changes_print(&result->setup_changes, "recorded", "now");
+    changes_print(&result->setup_changes, "recorded", "now", MOST_CHANGES_SHOWN);
     if (result->has_outcome)
         print_line("The outcome %s",
                    result->outcome_changes.count > 0 ? "changed:" : "is the same.");
-    changes_print(&result->outcome_changes, "recorded", "now");
+    changes_print(&result->outcome_changes, "recorded", "now", MOST_CHANGES_SHOWN);
 }
 
 static void print_text(const char *path, const file_result *result)
@@ -156,7 +157,7 @@ static void print_text(const char *path, const file_result *result)
     else if (code == LF_OK)
         print_line("%s: ok, %" PRIu32 " tick%s, checksum %016" PRIx64, path, found->ticks_run,
                    found->ticks_run == 1 ? "" : "s", found->checksum);
-    else if (found->ran && found->diverged.tick == NO_TICK)
+    else if (found->ticks_run > 0 && found->diverged.tick == NO_TICK)
         print_line("%s: %s; the %" PRIu32 " ticks before that verify", path,
                    code == LF_ERROR_CUT_SHORT ? "cut short" : "damaged", found->ticks_run);
     if (code != LF_ERROR_DIVERGED && result->desync_tick != NO_TICK)

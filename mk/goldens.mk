@@ -29,6 +29,6 @@ $(BUILD)/replay-bench: $(BUILD)/tests/bench/replay_bench.o $(BUILD)/internal.a
 	@$(LINK) $^ $(LIBS) -o $@
 
 bench-replay: $(BUILD)/replay-bench ## Measure seeking in a one-hour replay, and recording for ten
-	@$< record 1 $(BUILD)/bench-hour.lfr >/dev/null
+	@$< record 1 $(BUILD)/bench-hour.lfr
 	@$< seek $(BUILD)/bench-hour.lfr
 	@$< record 10 $(BUILD)/bench-night.lfr && rm $(BUILD)/bench-night.lfr

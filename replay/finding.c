@@ -21,20 +21,35 @@ const char *finding_cause_name(cause which)
     return names[which];
 }
 
-static void forget_oldest_event(finding *found)
+static void forget_event(finding *found, uint32_t index)
 {
     found->event_count--;
-    memmove(found->events, found->events + 1, found->event_count * sizeof found->events[0]);
+    memmove(found->events + index, found->events + index + 1,
+            (found->event_count - index) * sizeof found->events[0]);
+}
+
+/* The oldest noise, so that footsteps do not crowd out the story; or else the oldest event. */
+static uint32_t dullest_event(const finding *found)
+{
+    for (uint32_t i = 0; i < found->event_count; i++)
+        if (found->events[i].type == LF_EVENT_NOISE)
+            return i;
+    return 0;
 }
 
 void finding_note_events(finding *found, const lf_world *world)
 {
     while (found->event_count > 0 && found->events[0].tick + LF_TICK_RATE < lf_world_ticks(world))
-        forget_oldest_event(found);
+        forget_event(found, 0);
     for (uint32_t i = 0; i < lf_world_event_count(world); i++) {
-        if (found->event_count == FINDING_MAX_EVENTS)
-            forget_oldest_event(found);
-        found->events[found->event_count++] = *lf_world_event(world, i);
+        const lf_event *event = lf_world_event(world, i);
+        if (found->event_count == FINDING_MAX_EVENTS) {
+            uint32_t dullest = dullest_event(found);
+            if (event->type == LF_EVENT_NOISE && found->events[dullest].type != LF_EVENT_NOISE)
+                continue;
+            forget_event(found, dullest);
+        }
+        found->events[found->event_count++] = *event;
     }
 }
 

@@ -28,7 +28,7 @@ typedef struct finding {
     uint32_t actor;
     const char *kind;
 
-    /* The latest events of the second up to `tick`, oldest first. */
+    /* The latest events of the second up to `tick`, oldest first. Noises make way first. */
     lf_event events[FINDING_MAX_EVENTS];
     uint32_t event_count;
 } finding;

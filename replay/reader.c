@@ -1,6 +1,7 @@
 #include "replay/reader.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -171,16 +172,17 @@ static void describe_fault(const scan *pass, const lf_error *cause)
     lf_replay *replay = pass->replay;
     uint32_t end = timeline_end_tick(&replay->line);
     replay->section_sizes[SECTION_OTHER] += replay->size - pass->offset;
+    char remedy[96] = "none of its ticks can be read, so get another copy";
+    if (end > 0)
+        (void)snprintf(remedy, sizeof remedy,
+                       "it plays to tick %" PRIu32 ", and `lockfire cut` saves that part", end - 1);
     if (cause->code == LF_ERROR_CUT_SHORT)
         error_set(&replay->fault, cause->code,
-                  "%s: cut short before tick %" PRIu32 ": the recording or a copy of it was "
-                  "interrupted; what precedes that plays",
-                  replay->name, end);
+                  "%s: cut short, as the recording or a copy of it was interrupted; %s",
+                  replay->name, remedy);
     else
-        error_set(&replay->fault, cause->code,
-                  "%s: damaged at byte %zu: %s; get another copy, or save what precedes tick "
-                  "%" PRIu32 " with `lockfire cut`",
-                  replay->name, pass->offset, cause->message, end);
+        error_set(&replay->fault, cause->code, "%s: damaged at byte %zu: %s; %s", replay->name,
+                  pass->offset, cause->message, remedy);
 }
 
 static bool index_replay(scan *pass, lf_error *error)
