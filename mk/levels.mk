@@ -8,3 +8,21 @@ $(BUILD)/generated/%.inc: fixtures/%.map
 	@od -An -v -tu1 $< | sed 's/  */,/g; s/^,//; s/$$/,/' > $@.part && mv $@.part $@
 
 $(BUILD)/sim/load/builtin_levels.o: $(LEVEL_LISTS)
+
+.PHONY: bench-levels check-collision
+LEVEL_BENCH_PARTS = $(call objects_of,$(addprefix tests/support/,test_map.c test_space.c brush_oracle.c)) \
+                    $(BUILD)/internal.a
+
+$(BUILD)/load-bench $(BUILD)/collision-bench: $(BUILD)/%-bench: $(BUILD)/tests/bench/%_bench.o \
+                                              $(LEVEL_BENCH_PARTS)
+	@echo "  LINK $@"
+	@$(LINK) $^ $(LIBS) -o $@
+
+bench-levels: $(BUILD)/load-bench $(BUILD)/collision-bench ## Measure loading, traces and the mover
+	@$(BUILD)/load-bench
+	@$(BUILD)/collision-bench fixtures/levels/arena.map 0
+
+CI_CHECKS += check-collision
+check-collision: $(BUILD)/collision-bench ## Check random moves on the built-in levels and SHARED's
+	@for map in fixtures/levels/*.map $(call quote,$(SHARED))/maps/*.map; do \
+	    [ ! -f "$$map" ] || $< "$$map" 100 || exit 1; done
