@@ -103,8 +103,11 @@ static void note_contents(places *found, const lf_level *level)
         contents |= level->brushes[i].contents;
     found->has_volumes = (contents & (CONTENTS_TRIGGER | CONTENTS_LAVA | CONTENTS_SLIME)) != 0;
     found->has_cover = (contents & CONTENTS_COVER) != 0;
-    for (uint32_t i = 0; i < level->entity_count; i++)
-        found->has_lifts |= level->entities[i].type == ENTITY_LIFT;
+    for (uint32_t i = 0; i < level->entity_count; i++) {
+        const entity *thing = &level->entities[i];
+        found->has_lifts |= thing->type == ENTITY_LIFT;
+        found->has_crates |= thing->type == ENTITY_ACTOR && thing->kind == LF_KIND_CRATE;
+    }
 }
 
 places *places_create(const lf_setup *setup, lf_error *error)

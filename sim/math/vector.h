@@ -83,8 +83,22 @@ static inline bool vec_within(lf_vec3 a, lf_vec3 b, fix16_t distance)
     return vec_square(vec_sub(a, b)) <= fix_square(distance);
 }
 
+/* `value` * `length` / the root, rounded half away from zero. `value` is at most the root. */
+static inline fix16_t fix_rescale(fix16_t value, fix16_t length, inverse_root root)
+{
+    int64_t scaled = (int64_t)value * ((int64_t)1 << root.shift) / 2;
+    int64_t share = scaled * (int64_t)root.value / (INT64_C(1) << 31); /* Q2.30 */
+    int64_t product = share * length;
+    return (fix16_t)((product + (1 << 29) - (product < 0)) >> 30);
+}
+
 /* The same direction with another length. Zero stays zero. */
-lf_vec3 vec_with_length(lf_vec3 v, fix16_t length);
+static inline lf_vec3 vec_with_length(lf_vec3 v, fix16_t length)
+{
+    inverse_root root = wide_inverse_root((uint64_t)vec_square(v) + vec_is_zero(v));
+    return (lf_vec3){fix_rescale(v.x, length, root), fix_rescale(v.y, length, root),
+                     fix_rescale(v.z, length, root)};
+}
 
 static inline lf_vec3 vec_unit(lf_vec3 v)
 {
@@ -97,10 +111,19 @@ static inline lf_vec3 vec_limit(lf_vec3 v, fix16_t most)
     return vec_square(v) <= fix_square(most) ? v : vec_with_length(v, most);
 }
 
+/* The same for the level part of `v`, with no branch. */
+static inline lf_vec3 vec_limit_flat(lf_vec3 v, fix16_t most)
+{
+    inverse_root root = wide_inverse_root((uint64_t)(fix_square(v.x) + fix_square(v.y)) | 1);
+    uint64_t ratio = ((uint64_t)most * root.value) >> (32 - root.shift); /* Q34.30 */
+    int64_t share = (int64_t)(ratio < 1U << 30 ? ratio : 1U << 30);
+    return (lf_vec3){(fix16_t)((v.x * share + (1 << 29)) >> 30), (fix16_t)((v.y * share + (1 << 29)) >> 30), 0};
+}
+
 /* One tick's share of a rate per second, rounded half away from zero. */
 static inline fix16_t per_tick(fix16_t rate)
 {
-    return (rate + (rate < 0 ? -LF_TICK_RATE / 2 : LF_TICK_RATE / 2)) / LF_TICK_RATE;
+    return (rate + LF_TICK_RATE / 2 - (rate < 0) * LF_TICK_RATE) / LF_TICK_RATE;
 }
 
 static inline lf_vec3 vec_per_tick(lf_vec3 rate)

@@ -10,10 +10,15 @@
 /* Past this on any axis, a body has left the level for good. */
 #define ESCAPE_DISTANCE (POSITION_LIMIT - FIX(400))
 
+typedef struct grip {
+    fix16_t change[2]; /* the most that the velocity changes, with a wish and with none */
+    fix16_t drag;      /* the share of it that is lost */
+} grip;
+
 /* The rules as each tick needs them. */
 typedef struct tick_rates {
     const nav_area *areas;
-    fix16_t acceleration, friction, roll, drag, slide;
+    grip kinds[KIND_COUNT];
     int32_t turn;
     fix16_t floor_normal_z;
 } tick_rates;
@@ -21,17 +26,19 @@ typedef struct tick_rates {
 static tick_rates rates_of(const lf_world *world)
 {
     const lf_rules *rules = world->rules;
-    return (tick_rates){
+    tick_rates rates = {
         .areas = nav_areas(world->setup->nav),
-        .acceleration = per_tick(rules->character.acceleration),
-        .friction = per_tick(rules->character.friction),
-        .roll = per_tick(rules->tracker.acceleration),
-        .drag = per_tick(rules->tracker.drag),
-        .slide = per_tick(rules->crate.friction),
         .turn = per_tick(rules->ai.turn_rate),
         /* The slack keeps a slope of exactly the limit walkable. */
         .floor_normal_z = angle_cos(rules->character.max_slope) - FIX_ONE / 1024,
     };
+    for (uint32_t kind = 0; kind < KIND_COUNT; kind++)
+        rates.kinds[kind] = (grip){{per_tick(rules->character.acceleration), per_tick(rules->character.friction)}, 0};
+    fix16_t roll = per_tick(rules->tracker.acceleration);
+    fix16_t slide = per_tick(rules->crate.friction);
+    rates.kinds[LF_KIND_TRACKER] = (grip){{roll, roll}, per_tick(rules->tracker.drag)};
+    rates.kinds[LF_KIND_CRATE] = (grip){{slide, slide}, 0};
+    return rates;
 }
 
 bool movement_outside(const lf_world *world, lf_vec3 position)
@@ -84,26 +91,19 @@ lf_vec3 movement_displace(const lf_world *world, actor *body, lf_vec3 offset)
     return vec_sub(body->position, from);
 }
 
-/* Somebody is in the way: go round, and press no further. */
-static inline lf_vec3 round_the_side(lf_vec3 wish, int32_t side)
-{
-    return (lf_vec3){side * wish.y / 2, -side * wish.x / 2, 0};
-}
-
+/* With somebody in the way it goes round them at half speed, and presses no further. In a crowd
+ * every branch here would be a coin toss, so there is none. */
 static inline void accelerate_on_ground(const tick_rates *rates, actor *body)
 {
-    lf_vec3 wish = body->sidestep == 0 ? body->wish : round_the_side(body->wish, body->sidestep);
-    fix16_t most = vec_is_zero(wish) ? rates->friction : rates->acceleration;
-    if (body->kind == LF_KIND_TRACKER) {
-        most = rates->roll;
-        body->velocity.x -= fix_mul(body->velocity.x, rates->drag);
-        body->velocity.y -= fix_mul(body->velocity.y, rates->drag);
-    } else if (body->kind == LF_KIND_CRATE) {
-        most = rates->slide;
-    }
-    lf_vec3 change = vec_limit(vec_flat(vec_sub(wish, body->velocity)), most);
-    body->velocity.x += change.x;
-    body->velocity.y += change.y;
+    const grip *ground = &rates->kinds[body->kind];
+    int32_t ahead = body->sidestep == 0;
+    lf_vec3 wish = {ahead * body->wish.x + body->sidestep * body->wish.y / 2,
+                    ahead * body->wish.y - body->sidestep * body->wish.x / 2, 0};
+    lf_vec3 kept = {body->velocity.x - (fix16_t)((int64_t)body->velocity.x * ground->drag / FIX_ONE),
+                    body->velocity.y - (fix16_t)((int64_t)body->velocity.y * ground->drag / FIX_ONE), 0};
+    lf_vec3 change = vec_limit_flat(vec_sub(wish, kept), ground->change[vec_is_zero(wish)]);
+    body->velocity.x = kept.x + change.x;
+    body->velocity.y = kept.y + change.y;
 }
 
 /* It steers, but adds no speed beyond the wish. */
@@ -166,8 +166,7 @@ void movement_run(lf_world *world)
     const tick_rates rates = rates_of(world);
     actor *end = world->actors + world->match->actor_count;
     for (actor *body = world->actors; body < end; body++) {
-        if (body->yaw != body->wish_yaw)
-            body->yaw = angle_approach(body->yaw, body->wish_yaw, rates.turn);
+        body->yaw = angle_approach(body->yaw, body->wish_yaw, rates.turn);
         if (body->grounded || body->lifted)
             accelerate_on_ground(&rates, body);
         else

@@ -16,9 +16,10 @@ static lf_vec3 out_of_box(lf_vec3 apart, fix16_t reach)
 
 static lf_vec3 out_of_cylinder(lf_vec3 apart, fix16_t reach)
 {
-    if (vec_square(apart) >= fix_square(reach))
-        return (lf_vec3){0};
-    return vec_sub(vec_with_length(apart, reach), apart);
+    inverse_root root = wide_inverse_root((uint64_t)vec_square(apart));
+    int64_t ratio = (int64_t)(((uint64_t)reach * root.value) >> (46 - root.shift)); /* Q48.16 */
+    int64_t growth = ratio > FIX_ONE ? ratio - FIX_ONE : 0;
+    return (lf_vec3){(fix16_t)(apart.x * growth / FIX_ONE), (fix16_t)(apart.y * growth / FIX_ONE), 0};
 }
 
 lf_vec3 overlap_way_out(const solid *a, const solid *b)
@@ -37,11 +38,8 @@ lf_vec3 overlap_way_out(const solid *a, const solid *b)
 
 lf_vec3 overlap_share(const solid *a, const solid *b, lf_vec3 way_out)
 {
-    if (a->mass == b->mass)
-        return (lf_vec3){way_out.x / 2, way_out.y / 2, 0};
-    if (a->mass == ANCHORED)
-        return (lf_vec3){0};
-    if (b->mass == ANCHORED)
-        return way_out;
-    return vec_scale(way_out, b->mass * FIX_ONE / (a->mass + b->mass));
+    if ((a->mass == ANCHORED) != (b->mass == ANCHORED))
+        return a->mass == ANCHORED ? (lf_vec3){0} : way_out;
+    int64_t share = (int64_t)b->mass * FIX_ONE / (a->mass + b->mass);
+    return (lf_vec3){(fix16_t)(way_out.x * share / FIX_ONE), (fix16_t)(way_out.y * share / FIX_ONE), 0};
 }

@@ -27,7 +27,7 @@ typedef struct places {
     place_list extractions;
     place_list viewpoints;
 
-    bool has_volumes, has_lifts, has_cover;
+    bool has_volumes, has_lifts, has_cover, has_crates;
 } places;
 
 #endif
