@@ -1,0 +1,108 @@
+/* frame-bench REPLAY WAVE: times ten seconds of that wave at 1280 by 720, from when all of its
+ * enemies are in. A frame is two ticks of simulation, the scene at the low quality, and the HUD.
+ * Exits with 1 when a camera gets fewer than 30 frames a second. */
+#include "render/capture/film.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define FRAMES 300
+#define WARM_UP_FRAMES 10
+#define TICKS_A_FRAME 2
+
+static double milliseconds(clockid_t which)
+{
+    struct timespec now;
+    clock_gettime(which, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static int ascending(const void *first, const void *second)
+{
+    const double *a = first;
+    const double *b = second;
+    return (*a > *b) - (*a < *b);
+}
+
+/* The first tick of the wave's fighting, or 0. */
+static uint32_t find_wave(const lf_replay *replay, uint32_t wave)
+{
+    lf_playback *playback = lf_playback_create(replay, NULL);
+    uint32_t found = 0;
+    while (playback && found == 0 && lf_playback_step(playback, NULL)) {
+        match_view match = view_match(lf_playback_world(playback));
+        if (match.wave == wave && strcmp(match.state, "fighting") == 0)
+            found = lf_world_ticks(lf_playback_world(playback));
+    }
+    lf_playback_destroy(playback);
+    return found;
+}
+
+/* Prints one line, and returns the frames a second. */
+static double measure(film *reel, uint32_t tick, const char *name)
+{
+    double times[FRAMES];
+    for (uint32_t i = 0; i < WARM_UP_FRAMES; i++)
+        film_draw(reel, 1);
+    uint32_t calls = 0;
+    uint32_t actors = scene_cast(film_scene(reel))->member_count;
+    double total = 0;
+    double processor = milliseconds(CLOCK_PROCESS_CPUTIME_ID);
+    for (uint32_t i = 0; i < FRAMES; i++) {
+        double start = milliseconds(CLOCK_MONOTONIC);
+        (void)film_advance(reel, tick + (i + 1) * TICKS_A_FRAME, NULL);
+        film_draw(reel, 1);
+        times[i] = milliseconds(CLOCK_MONOTONIC) - start;
+        total += times[i];
+        if (scene_draw_calls(film_scene(reel)) > calls)
+            calls = scene_draw_calls(film_scene(reel));
+    }
+    processor = milliseconds(CLOCK_PROCESS_CPUTIME_ID) - processor;
+    qsort(times, FRAMES, sizeof times[0], ascending);
+    printf("%-8s %5.1f frames/s, median %.1f ms, 99th percentile %.1f ms, CPU %.1f ms a frame, "
+           "%u actors, at most %u draw calls\n",
+           name, FRAMES * 1e3 / total, times[FRAMES / 2], times[FRAMES * 99 / 100],
+           processor / FRAMES, actors, calls);
+    return FRAMES * 1e3 / total;
+}
+
+static int measure_cameras(const lf_replay *replay, uint32_t tick)
+{
+    static const char *const CAMERAS[] = {"third", "first", "overhead"};
+    int status = 0;
+    for (uint32_t i = 0; i < COUNT_OF(CAMERAS) && status < 2; i++) {
+        film_options options = {.width = 1280,
+                                .height = 720,
+                                .quality = SCENE_LOW,
+                                .mount = rig_default(),
+                                .hud = true};
+        (void)rig_mode_from_name(CAMERAS[i], &options.mount.mode);
+        lf_error error;
+        film *reel = film_open(replay, &options, &error);
+        if (!reel || !film_seek(reel, tick, &error)) {
+            (void)fprintf(stderr, "%s\n", error.message);
+            status = 2;
+        } else if (measure(reel, tick, CAMERAS[i]) < 30) {
+            status = 1;
+        }
+        film_close(reel);
+    }
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    lf_error error = {.message = "usage: frame-bench REPLAY WAVE"};
+    lf_replay *replay = argc == 3 ? lf_replay_open(argv[1], &error) : NULL;
+    uint32_t tick = replay ? find_wave(replay, (uint32_t)strtoul(argv[2], NULL, 10)) : 0;
+    int status = 2;
+    if (tick != 0)
+        status = measure_cameras(replay, tick);
+    else
+        (void)fprintf(stderr, "%s\n",
+                      replay ? "the replay never reaches that wave" : error.message);
+    lf_replay_destroy(replay);
+    return status;
+}

@@ -1,0 +1,40 @@
+/* A small match with one player, followed by a cast and its effects, with no OpenGL. */
+#ifndef LOCKFIRE_TESTS_RENDER_SCENE_REHEARSAL_H
+#define LOCKFIRE_TESTS_RENDER_SCENE_REHEARSAL_H
+
+#include "render/scene/effects.h"
+#include "render/scene/rig.h"
+#include "tests/support/test_map.h"
+
+#include <criterion/criterion.h>
+
+typedef struct rehearsal {
+    lf_setup *setup;
+    lf_world *world;
+    lf_input input; /* seat 0's */
+    cast actors;
+    effects aftermath;
+    sketch frame;
+    rig mount;
+    lf_event last[LF_EVENT_DROP + 1]; /* the newest event of each type */
+} rehearsal;
+
+/* A closed room, 40 m wide and 8 high, with the player's spawn in its middle. */
+test_map rehearsal_room(void);
+
+/* Empties the map, and runs until everybody has settled. */
+void rehearsal_begin(rehearsal *match, lf_mode mode, test_map *map);
+void rehearsal_end(rehearsal *match);
+
+void rehearsal_run(rehearsal *match, uint32_t ticks);
+
+/* The first actor of that kind. There must be one. */
+const cast_member *rehearsal_find(const rehearsal *match, lf_kind kind);
+
+/* The rig's camera for a 1280 by 720 picture, a tick after the last. */
+camera rehearsal_camera(rehearsal *match);
+
+/* Empties `frame` for a picture through that camera. */
+sketch *rehearsal_sketch(rehearsal *match);
+
+#endif
