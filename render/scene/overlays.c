@@ -23,7 +23,7 @@ static void trace_sight(thought *idea, const lf_world *world, const actor_view *
     }
 }
 
-void overlays_gather(overlays *self, lf_world *world, uint32_t shown, uint32_t selected)
+void overlays_gather(overlay_set *self, lf_world *world, uint32_t shown, uint32_t selected)
 {
     self->shown = shown;
     self->selected = selected;
@@ -88,7 +88,7 @@ static void draw_query(sketch *frame, const mind_view *mind, vec3s feet)
     }
 }
 
-void overlays_draw(const overlays *self, sketch *frame, const cast *actors)
+void overlays_draw(const overlay_set *self, sketch *frame, const cast *actors)
 {
     for (uint32_t i = 0; i < self->count; i++) {
         const thought *idea = &self->thoughts[i];

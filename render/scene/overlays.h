@@ -25,14 +25,14 @@ typedef struct thought {
 } thought;
 
 /* All zero shows nothing. */
-typedef struct overlays {
+typedef struct overlay_set {
     uint32_t shown, selected;
     uint32_t count;
     thought thoughts[OVERLAYS_MOST_MINDS];
-} overlays;
+} overlay_set;
 
 /* As `scene_set_overlays`. */
-void overlays_gather(overlays *self, lf_world *world, uint32_t shown, uint32_t selected);
-void overlays_draw(const overlays *self, sketch *frame, const cast *actors);
+void overlays_gather(overlay_set *self, lf_world *world, uint32_t shown, uint32_t selected);
+void overlays_draw(const overlay_set *self, sketch *frame, const cast *actors);
 
 #endif

@@ -29,7 +29,7 @@ struct scene {
     bool fine;
     cast actors;
     effects aftermath;
-    overlays thinking;
+    overlay_set thinking;
     cutaway sections;
     sketch frame;
     frame_block block;

@@ -52,8 +52,8 @@ Test(scene_camera, first_person_is_at_the_eyes)
 Test(scene_camera, the_spring_arm_never_enters_or_crosses_a_wall)
 {
     test_map map = rehearsal_room();
-    map_box(&map, AT(-1.2, -3, 0), AT(-1, 3, 3), "wall");
-    map_box(&map, AT(-3, -0.6, 0), AT(3, -0.4, 3), "wall");
+    map_box(&map, AT(-1.2, -9, 0), AT(-1, 9, 8), "wall");
+    map_box(&map, AT(-9, -0.6, 0), AT(9, -0.4, 8), "wall");
     rehearsal_begin(&match, LF_MODE_SANDBOX, &map);
     match.mount.steered = true;
     float shortest = INFINITY;

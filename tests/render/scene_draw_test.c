@@ -31,8 +31,8 @@ static camera draw_crowd(uint32_t dummies, scene_quality quality)
 {
     test_map map = rehearsal_room();
     for (uint32_t i = 0; i < dummies; i++) {
-        uint32_t row = i / 10;
-        map_point_entity(&map, "npc_dummy", AT(3 + row, i % 10, 1), NULL);
+        int32_t row = (int32_t)i / 10;
+        map_point_entity(&map, "npc_dummy", AT(3 + row, (int32_t)i % 10, 1), NULL);
     }
     rehearsal_begin(&match, LF_MODE_SANDBOX, &map);
     lf_error error;

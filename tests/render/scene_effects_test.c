@@ -169,7 +169,7 @@ Test(scene_effects, a_figure_stands_and_crouches_inside_its_hull)
 
 Test(scene_effects, a_sight_cone_ends_at_walls)
 {
-    static overlays thinking;
+    static overlay_set thinking;
     begin_with("npc_guard", AT(15, 0, 1));
     overlays_gather(&thinking, match.world, OVERLAY_SIGHT, 0);
     cr_assert_eq(thinking.count, 1);

@@ -98,7 +98,8 @@ Test(scene_level, overlapping_faces_in_one_plane_are_drawn_once)
     test_map map = nav_scene_room();
     map_box(&map, AT(0, 0, 0), AT(2, 2, 1), "wall");
     map_box(&map, AT(1, 1, 0), AT(3, 3, 1), "trim");
-    cr_assert_float_eq(top_area(&map, 1), 7, 0.01);
+    float area = top_area(&map, 1);
+    cr_assert_float_eq(area, 7, 0.01);
 }
 
 Test(scene_level, buried_clip_and_sky_faces_are_left_out)
@@ -109,5 +110,6 @@ Test(scene_level, buried_clip_and_sky_faces_are_left_out)
     map_box(&map, AT(4, 0, 0), AT(5, 1, 1), "clip");
     map_box(&map, AT(6, 0, 0), AT(7, 1, 1), "sky1");
     map_box(&map, AT(0, 5, 0), AT(2, 6, 1), "*water");
-    cr_assert_float_eq(top_area(&map, 1), 2, 0.01);
+    float area = top_area(&map, 1);
+    cr_assert_float_eq(area, 2, 0.01);
 }
