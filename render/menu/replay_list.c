@@ -1,6 +1,6 @@
 #include "render/menu/replay_list.h"
 
-#include "render/ui/label.h"
+#include "render/app/shell.h"
 #include "replay/reader.h"
 #include "sim/setup.h"
 

@@ -1,5 +1,7 @@
 #include "render/ui/label.h"
 
+#include "sim/load/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>

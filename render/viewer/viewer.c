@@ -39,11 +39,11 @@ static void refresh_overlays(viewer *self)
 {
     if (!self->overlays_stale)
         return;
-    uint32_t overlays = (self->switches[ORDER_PATHS] ? OVERLAY_PATHS : 0) |
-                        (self->switches[ORDER_SIGHT] ? OVERLAY_SIGHT : 0) |
-                        (self->switches[ORDER_QUERIES] ? OVERLAY_QUERIES : 0);
+    uint32_t chosen = (self->switches[ORDER_PATHS] ? OVERLAY_PATHS : 0) |
+                      (self->switches[ORDER_SIGHT] ? OVERLAY_SIGHT : 0) |
+                      (self->switches[ORDER_QUERIES] ? OVERLAY_QUERIES : 0);
     lf_world *world = playback_borrow_world(self->deck.playback);
-    scene_set_overlays(self->show.stage, world, overlays, self->inspected.actor);
+    scene_set_overlays(self->show.stage, world, chosen, self->inspected.actor);
     inspector_refresh(&self->inspected, world);
     self->overlays_stale = false;
 }

@@ -1,0 +1,69 @@
+#include "render/ui/ui.h"
+
+#include <criterion/criterion.h>
+
+/* A row above two buttons that stand side by side. */
+static const box layout[] = {{0, 0, 200, 40}, {0, 50, 95, 40}, {105, 50, 95, 40}};
+
+static ui widgets;
+
+/* Runs a frame with one event, and returns the widget that it chose, or -1. */
+static int32_t frame(SDL_Event event)
+{
+    ui_feed(&widgets, &event);
+    widgets.pointer = (spot){(float)widgets.mouse.x, (float)widgets.mouse.y};
+    widgets.count = 0;
+    int32_t chosen = -1;
+    for (int32_t i = 0; i < (int32_t)SDL_arraysize(layout); i++)
+        chosen = ui_widget(&widgets, layout[i]).chosen ? i : chosen;
+    ui_end(&widgets);
+    return chosen;
+}
+
+static int32_t press(SDL_Keycode key)
+{
+    return frame((SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym.sym = key}});
+}
+
+static int32_t push_stick(int16_t down)
+{
+    return frame((SDL_Event){.caxis = {.type = SDL_CONTROLLERAXISMOTION,
+                                       .axis = SDL_CONTROLLER_AXIS_LEFTY,
+                                       .value = down}});
+}
+
+Test(ui, arrows_follow_the_layout_and_wrap)
+{
+    press(SDLK_DOWN);
+    press(SDLK_RIGHT);
+    cr_assert_eq(press(SDLK_RETURN), 2);
+    press(SDLK_DOWN);
+    cr_assert_eq(press(SDLK_RETURN), 0);
+}
+
+Test(ui, a_held_stick_moves_the_focus_once_and_a_chooses)
+{
+    push_stick(30000);
+    push_stick(32000);
+    SDL_Event a = {
+        .cbutton = {.type = SDL_CONTROLLERBUTTONDOWN, .button = SDL_CONTROLLER_BUTTON_A}};
+    cr_assert_eq(frame(a), 1);
+    push_stick(0);
+    push_stick(30000);
+    cr_assert_eq(frame(a), 0);
+}
+
+Test(ui, a_click_chooses_only_what_is_under_it)
+{
+    SDL_Event click = {
+        .button = {.type = SDL_MOUSEBUTTONDOWN, .button = SDL_BUTTON_LEFT, .x = 150, .y = 70}};
+    cr_assert_eq(frame(click), 2);
+    click.button.y = 300;
+    cr_assert_eq(frame(click), -1);
+}
+
+Test(ui, a_held_enter_chooses_once)
+{
+    SDL_Event repeat = {.key = {.type = SDL_KEYDOWN, .repeat = 1, .keysym.sym = SDLK_RETURN}};
+    cr_assert_eq(frame(repeat), -1);
+}
