@@ -57,7 +57,7 @@ static const nav_flow *advance(lf_world *world, int32_t goal, uint32_t budget)
 const nav_flow *flows_towards(lf_world *world, uint32_t seat)
 {
     int32_t goal = world->players[seat].flow_goal;
-    if (goal == NO_AREA || world->match->actor_count < (uint32_t)world->rules->ai.crowd)
+    if (goal == NO_AREA || !world_is_crowded(world))
         return NULL;
     world->scratch.flows->wanted[seat] = true;
     return advance(world, goal, UINT32_MAX);

@@ -4,14 +4,19 @@
 #include "sim/physics/movement.h"
 #include "sim/world/roster.h"
 
+static bool is_in_cone(const actor *self, lf_vec3 offset, int32_t half_angle)
+{
+    return fix16_abs(angle_signed(angle_yaw_of(offset) - self->yaw)) <= half_angle;
+}
+
 bool perception_sees(const lf_world *world, const actor *self, const actor *other, fix16_t range)
 {
     const lf_rules *rules = world->rules;
     if (!vec_within(self->position, other->position, range))
         return false;
-    int32_t off = angle_signed(angle_yaw_of(vec_sub(other->position, self->position)) - self->yaw);
-    return fix16_abs(off) <= kind_rules_of(rules, self->kind)->sight_angle &&
-           trace_clear(world->setup->geometry, actor_eyes(rules, self), actor_eyes(rules, other));
+    return is_in_cone(self, vec_sub(other->position, self->position), kind_rules_of(rules, self->kind)->sight_angle) &&
+           (actors_share_floor(self, other) ||
+            trace_clear(world->setup->geometry, actor_eyes(rules, self), actor_eyes(rules, other)));
 }
 
 actor *perception_spot(const thought *ai, bool players_only)

@@ -59,7 +59,7 @@ static inline int64_t fix_square(fix16_t value)
     return (int64_t)value * value;
 }
 
-/* One over a square root, as `value` * 2^(shift - 62), good to 22 bits. */
+/* One over a square root, as `value` * 2^(shift - 62). */
 typedef struct inverse_root {
     uint64_t value;
     uint32_t shift;
@@ -68,15 +68,22 @@ typedef struct inverse_root {
 /* 2^30 / sqrt(i / 64), for i from 16 to 64. */
 extern const uint32_t inverse_roots[49];
 
-/* It has no division and no branch. `square` must not be 0. */
-static inline inverse_root wide_inverse_root(uint64_t square)
+/* Good to 11 bits, with no division and no branch. `square` must not be 0. */
+static inline inverse_root wide_rough_inverse_root(uint64_t square)
 {
     uint32_t shift = (uint32_t)__builtin_clzll(square) / 2;
     uint64_t x = (square << (2 * shift)) >> 32; /* Q0.32, from a quarter up */
     const uint32_t *near = &inverse_roots[(x >> 26) - 16];
-    uint64_t y = near[0] - (((near[0] - near[1]) * (x & 0x3ffffff)) >> 26);
-    uint64_t error = (UINT64_C(3) << 30) - ((((y * y) >> 31) * x) >> 31);
-    return (inverse_root){((y * error) >> 31) - 2, shift};
+    return (inverse_root){near[0] - (((near[0] - near[1]) * (x & 0x3ffffff)) >> 26), shift};
+}
+
+/* One of Newton's steps makes that 22 bits. */
+static inline inverse_root wide_inverse_root(uint64_t square)
+{
+    inverse_root root = wide_rough_inverse_root(square);
+    uint64_t x = (square << (2 * root.shift)) >> 32;
+    uint64_t error = (UINT64_C(3) << 30) - ((((root.value * root.value) >> 31) * x) >> 31);
+    return (inverse_root){((root.value * error) >> 31) - 2, root.shift};
 }
 
 /* The square root, rounded down. That of a Q32.32 square is a Q16.16 length. */

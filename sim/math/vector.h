@@ -111,19 +111,20 @@ static inline lf_vec3 vec_limit(lf_vec3 v, fix16_t most)
     return vec_square(v) <= fix_square(most) ? v : vec_with_length(v, most);
 }
 
-/* The same for the level part of `v`, with no branch. */
+/* The same for the level part of `v`, with no branch, and good to 11 bits. */
 static inline lf_vec3 vec_limit_flat(lf_vec3 v, fix16_t most)
 {
-    inverse_root root = wide_inverse_root((uint64_t)(fix_square(v.x) + fix_square(v.y)) | 1);
+    inverse_root root = wide_rough_inverse_root((uint64_t)(fix_square(v.x) + fix_square(v.y)) | 1);
     uint64_t ratio = ((uint64_t)most * root.value) >> (32 - root.shift); /* Q34.30 */
     int64_t share = (int64_t)(ratio < 1U << 30 ? ratio : 1U << 30);
     return (lf_vec3){(fix16_t)((v.x * share + (1 << 29)) >> 30), (fix16_t)((v.y * share + (1 << 29)) >> 30), 0};
 }
 
-/* One tick's share of a rate per second, rounded half away from zero. */
+/* One tick's share of a rate per second, rounded to the nearest, and alike for either sign. */
 static inline fix16_t per_tick(fix16_t rate)
 {
-    return (rate + LF_TICK_RATE / 2 - (rate < 0) * LF_TICK_RATE) / LF_TICK_RATE;
+    const int64_t share = (INT64_C(1) << 36) / LF_TICK_RATE + 1;
+    return (fix16_t)((rate * share + (INT64_C(1) << 35)) >> 36);
 }
 
 static inline lf_vec3 vec_per_tick(lf_vec3 rate)

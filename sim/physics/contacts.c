@@ -27,8 +27,9 @@ void contacts_resolve(lf_world *world)
         actor *body = seat_living(world, seat);
         if (body == NULL)
             continue;
+        lf_vec3 position = body->position;
         for (actor *other = world->actors; other < end; other++) {
-            if (overlap_possible(body->position, other->position, reach) && other != body &&
+            if (overlap_possible(position, other->position, reach) && other != body &&
                 other->alive)
                 part(world, body, other);
         }

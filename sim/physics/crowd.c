@@ -190,7 +190,7 @@ static void take_push(const member *self, fix16_t per_interval)
 
 void crowd_spread(lf_world *world)
 {
-    int32_t interval = world->rules->physics.crowd_interval;
+    int32_t interval = world->rules->physics.crowd_interval * (world_is_crowded(world) ? 2 : 1);
     if (world->match->ticks % (uint32_t)interval != 0)
         return;
     grid cells;

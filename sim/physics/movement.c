@@ -12,7 +12,7 @@
 
 typedef struct grip {
     fix16_t change[2]; /* the most that the velocity changes, with a wish and with none */
-    fix16_t drag;      /* the share of it that is lost */
+    int64_t kept; /* the share of it that drag leaves */
 } grip;
 
 /* The rules as each tick needs them. */
@@ -33,11 +33,11 @@ static tick_rates rates_of(const lf_world *world)
         .floor_normal_z = angle_cos(rules->character.max_slope) - FIX_ONE / 1024,
     };
     for (uint32_t kind = 0; kind < KIND_COUNT; kind++)
-        rates.kinds[kind] = (grip){{per_tick(rules->character.acceleration), per_tick(rules->character.friction)}, 0};
+        rates.kinds[kind] = (grip){{per_tick(rules->character.acceleration), per_tick(rules->character.friction)}, FIX_ONE};
     fix16_t roll = per_tick(rules->tracker.acceleration);
     fix16_t slide = per_tick(rules->crate.friction);
-    rates.kinds[LF_KIND_TRACKER] = (grip){{roll, roll}, per_tick(rules->tracker.drag)};
-    rates.kinds[LF_KIND_CRATE] = (grip){{slide, slide}, 0};
+    rates.kinds[LF_KIND_TRACKER] = (grip){{roll, roll}, FIX_ONE - per_tick(rules->tracker.drag)};
+    rates.kinds[LF_KIND_CRATE] = (grip){{slide, slide}, FIX_ONE};
     return rates;
 }
 
@@ -57,16 +57,25 @@ void movement_kick(actor *body, lf_vec3 change)
     body->velocity = vec_clamp_each(vec_add(body->velocity, change), SPEED_LIMIT);
 }
 
-/* Whether the body would stand on its own area's open floor at `position`. A crate may be wider
- * than the character that the areas were made for. */
-static inline bool on_open_floor(const nav_area *areas, const actor *body, lf_vec3 position)
+static inline bool is_on_floor_of(const nav_area *area, lf_vec3 position)
 {
-    if (body->area == NO_AREA || body->kind == LF_KIND_CRATE || !body->grounded)
-        return false;
-    const nav_area *area = &areas[body->area];
-    return (area->flags & AREA_OPEN) != 0 && position.z == area->box.min.z &&
-           position.x >= area->box.min.x && position.x <= area->box.max.x &&
-           position.y >= area->box.min.y && position.y <= area->box.max.y;
+    return position.z == area->box.min.z && position.x >= area->box.min.x &&
+           position.x <= area->box.max.x && position.y >= area->box.min.y &&
+           position.y <= area->box.max.y;
+}
+
+/* Whether the body stands on open floor, and still would at `position`. */
+static inline bool stays_in_open(const nav_area *areas, const actor *body, lf_vec3 position)
+{
+    return body->in_open && body->grounded && body->area != NO_AREA &&
+           is_on_floor_of(&areas[body->area], position);
+}
+
+/* A crate may be wider than the character that the areas were made for. */
+static bool is_in_open(const nav_area *areas, const actor *body)
+{
+    return body->grounded && body->kind != LF_KIND_CRATE && body->area != NO_AREA &&
+           (areas[body->area].flags & AREA_OPEN) != 0 && is_on_floor_of(&areas[body->area], body->position);
 }
 
 static void arrive(const lf_world *world, actor *body, lf_vec3 position)
@@ -74,7 +83,7 @@ static void arrive(const lf_world *world, actor *body, lf_vec3 position)
     const nav *mesh = world->setup->nav;
     body->position = vec_clamp_each(position, POSITION_LIMIT);
     body->area = nav_locate(mesh, body->position, body->area);
-    body->in_open = on_open_floor(nav_areas(mesh), body, body->position);
+    body->in_open = is_in_open(nav_areas(mesh), body);
 }
 
 lf_vec3 movement_displace(const lf_world *world, actor *body, lf_vec3 offset)
@@ -82,7 +91,7 @@ lf_vec3 movement_displace(const lf_world *world, actor *body, lf_vec3 offset)
     lf_vec3 from = body->position;
     lf_vec3 to = vec_add(from, offset);
     body->resting = false;
-    if (body->in_open && on_open_floor(nav_areas(world->setup->nav), body, to)) {
+    if (stays_in_open(nav_areas(world->setup->nav), body, to)) {
         body->position = to;
         return offset;
     }
@@ -96,18 +105,18 @@ lf_vec3 movement_displace(const lf_world *world, actor *body, lf_vec3 offset)
 static inline void accelerate_on_ground(const tick_rates *rates, actor *body)
 {
     const grip *ground = &rates->kinds[body->kind];
-    int32_t ahead = body->sidestep == 0;
-    lf_vec3 wish = {ahead * body->wish.x + body->sidestep * body->wish.y / 2,
-                    ahead * body->wish.y - body->sidestep * body->wish.x / 2, 0};
-    lf_vec3 kept = {body->velocity.x - (fix16_t)((int64_t)body->velocity.x * ground->drag / FIX_ONE),
-                    body->velocity.y - (fix16_t)((int64_t)body->velocity.y * ground->drag / FIX_ONE), 0};
+    int32_t ahead = body->sidestep == 0 ? 2 : 0;
+    lf_vec3 wish = {(ahead * body->wish.x + body->sidestep * body->wish.y) >> 1,
+                    (ahead * body->wish.y - body->sidestep * body->wish.x) >> 1, 0};
+    lf_vec3 kept = {(fix16_t)((body->velocity.x * ground->kept + FIX_ONE / 2) >> 16),
+                    (fix16_t)((body->velocity.y * ground->kept + FIX_ONE / 2) >> 16), 0};
     lf_vec3 change = vec_limit_flat(vec_sub(wish, kept), ground->change[vec_is_zero(wish)]);
     body->velocity.x = kept.x + change.x;
     body->velocity.y = kept.y + change.y;
 }
 
 /* It steers, but adds no speed beyond the wish. */
-static void accelerate_in_air(const lf_rules *rules, actor *body)
+__attribute__((noinline)) static void accelerate_in_air(const lf_rules *rules, actor *body)
 {
     if (body->kind != LF_KIND_PLAYER || vec_is_zero(body->wish))
         return;
@@ -127,7 +136,7 @@ static void leave_level(lf_world *world, actor *body)
         damage_destroy(world, body);
 }
 
-static void move_through_level(lf_world *world, const tick_rates *rates, actor *body)
+__attribute__((noinline)) static void move_through_level(lf_world *world, const tick_rates *rates, actor *body)
 {
     const lf_rules *rules = world->rules;
     lf_vec3 from = body->position;
@@ -166,7 +175,8 @@ void movement_run(lf_world *world)
     const tick_rates rates = rates_of(world);
     actor *end = world->actors + world->match->actor_count;
     for (actor *body = world->actors; body < end; body++) {
-        body->yaw = angle_approach(body->yaw, body->wish_yaw, rates.turn);
+        if (body->yaw != body->wish_yaw)
+            body->yaw = angle_approach(body->yaw, body->wish_yaw, rates.turn);
         if (body->grounded || body->lifted)
             accelerate_on_ground(&rates, body);
         else
@@ -175,7 +185,7 @@ void movement_run(lf_world *world)
         lf_vec3 to = {body->position.x + per_tick(body->velocity.x) + body->shove.x,
                       body->position.y + per_tick(body->velocity.y) + body->shove.y,
                       body->position.z};
-        if (body->in_open && on_open_floor(rates.areas, body, to))
+        if (stays_in_open(rates.areas, body, to))
             body->position = to;
         else if (!stays_at_rest(world, body))
             move_through_level(world, &rates, body);

@@ -16,7 +16,7 @@ static lf_vec3 out_of_box(lf_vec3 apart, fix16_t reach)
 
 static lf_vec3 out_of_cylinder(lf_vec3 apart, fix16_t reach)
 {
-    inverse_root root = wide_inverse_root((uint64_t)vec_square(apart));
+    inverse_root root = wide_rough_inverse_root((uint64_t)vec_square(apart));
     int64_t ratio = (int64_t)(((uint64_t)reach * root.value) >> (46 - root.shift)); /* Q48.16 */
     int64_t growth = ratio > FIX_ONE ? ratio - FIX_ONE : 0;
     return (lf_vec3){(fix16_t)(apart.x * growth / FIX_ONE), (fix16_t)(apart.y * growth / FIX_ONE), 0};

@@ -34,7 +34,7 @@ static inline solid solid_of(const lf_rules *rules, const actor *body)
 /* A quick first test, which errs towards true. */
 static inline bool overlap_possible(lf_vec3 a, lf_vec3 b, fix16_t reach)
 {
-    return ((uint32_t)(a.x - b.x + reach) < 2 * (uint32_t)reach) &
+    return ((uint32_t)(a.x - b.x + reach) < 2 * (uint32_t)reach) &&
            ((uint32_t)(a.y - b.y + reach) < 2 * (uint32_t)reach);
 }
 

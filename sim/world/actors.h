@@ -74,6 +74,18 @@ fix16_t actor_leg_height(const lf_rules *rules, const actor *body);
 /* The point of its upright cylinder that is nearest to `point`. */
 lf_vec3 actor_nearest_point(const lf_rules *rules, const actor *body, lf_vec3 point);
 
+/* Whether two bodies stand on one stretch of open floor, so that no brush can be between them. */
+static inline bool actors_share_floor(const actor *a, const actor *b)
+{
+    return a->in_open && b->in_open && a->area == b->area;
+}
+
+/* Whether many actors are about. The step then shares more work among them. */
+static inline bool world_is_crowded(const lf_world *world)
+{
+    return world->match->actor_count >= (uint32_t)world->rules->ai.crowd;
+}
+
 static inline nav_spot actor_spot(const actor *body)
 {
     return (nav_spot){body->position, body->area};

@@ -32,8 +32,8 @@ static const rule rules_table[] = {
          "A player who can reach no spawn for this long is moved to one"),
 
     RULE(physics.gravity, ACCELERATION, MILLI(9800), 0, FIX(100), "Downward acceleration"),
-    RULE(physics.crowd_interval, COUNT, 4, 1, 8,
-         "Ticks between two passes that push a crowd apart"),
+    RULE(physics.crowd_interval, COUNT, 3, 1, 8,
+         "Ticks between two passes that push AI apart; twice as many in a crowd"),
     RULE(physics.fall_depth, METRES, FIX(10), FIX(1), FIX(200),
          "Whatever falls this far below the level dies"),
 
@@ -185,7 +185,7 @@ static const rule rules_table[] = {
          "A path is renewed at least this often"),
     RULE(ai.path_budget, COUNT, 4000, 16, 1000000, "Most areas that one path search tries"),
     RULE(ai.crowd, COUNT, 48, 0, 65536,
-         "From this many actors on, those who chase a player share one path search"),
+         "This many actors are a crowd, which shares its paths to the players"),
     RULE(ai.flow_interval, SECONDS, MILLISECONDS(750), TICK, SECONDS(5),
          "Time before a crowd's path follows a player to a new area"),
     RULE(ai.errand_time, SECONDS, SECONDS(8), SECONDS(1), SECONDS(3600),
