@@ -1,149 +1,138 @@
 #include "tests/support/nav_follower.h"
 
-#include "sim/invariant.h"
-#include "sim/load/nav_rider.h"
+#include "sim/autopilot/autopilot.h"
+#include "sim/level/volumes.h"
 #include "sim/math/random.h"
-#include "sim/world/rules.h"
+#include "sim/physics/movement.h"
+#include "sim/world/spawn.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#define REACH MILLI(500)
-#define LEAST_REACH MILLI(150)
-#define BRAKING_DISTANCE FIX(1)
+/* A little more than where two bodies touch. */
+#define REACH MILLI(800)
 #define SHOVE_INTERVAL 100
-#define SHOVE_TICKS 10
+#define SHOVE MILLI(600)
 
-typedef struct follower {
-    const lf_setup *setup;
-    trip *journey;
-    void *memory; /* a flow or a search */
-    rider who;
-    nav_waypoint next;
-    fix16_t reach; /* of the waypoint */
-    uint32_t renew_at;
-    int32_t area;
-} follower;
+/* A match in which nothing happens but the trip. */
+typedef struct quiet_match {
+    lf_setup setup;
+    lf_rules rules;
+    places places;
+    lf_world *world;
+    lf_autopilot *pilot;
+    lf_input inputs[LF_MAX_PLAYERS];
+} quiet_match;
 
-static lf_vec3 offset_to(const follower *agent, lf_vec3 point)
+static void quiet_begin(quiet_match *game, const lf_setup *setup, bool by_flow)
 {
-    return vec_flat(vec_sub(point, agent->who.body.position));
+    *game = (quiet_match){.setup = *setup, .rules = *setup->rules, .places = *setup->places};
+    game->setup.rules = &game->rules;
+    game->setup.places = &game->places;
+    game->places.actors.count = game->places.black_holes.count = game->places.pickups.count = 0;
+    game->rules.match.max_actors = LF_MAX_PLAYERS;
+    game->rules.match.trapped_time = SECONDS(3600);
+    game->rules.tracker.trigger_radius = game->rules.soldier.base.sight_range = 0;
+    game->rules.ai.crowd = by_flow ? 0 : INT32_MAX;
+    game->world = lf_world_create(&game->setup, NULL);
+    game->pilot = lf_autopilot_create(&game->setup, 0, NULL);
+    INVARIANT(game->world != NULL && game->pilot != NULL);
+    game->inputs[0] = (lf_input){.present = 1, .buttons = LF_BUTTON_RUN};
+    lf_world_step(game->world, game->inputs);
 }
 
-static void ask_the_way(follower *agent)
+/* The player makes the trip, or else waits at its end to be hunted. Returns who makes it. */
+static uint32_t take_places(quiet_match *game, const trip *journey)
 {
-    const nav *mesh = agent->setup->nav;
-    trip *journey = agent->journey;
-    agent->area = nav_locate(mesh, agent->who.body.position, agent->area);
-    nav_spot here = {agent->who.body.position, agent->area};
-    uint32_t work = 0;
-    agent->next = journey->by_flow
-                      ? nav_flow_next(mesh, agent->memory, here, journey->to.position)
-                      : nav_route_next(mesh, agent->memory, here, journey->to, UINT32_MAX, &work);
-    agent->reach =
-        fix16_clamp(vec_length(offset_to(agent, agent->next.point)) / 2, LEAST_REACH, REACH);
-    if (agent->next.action != NAV_WALK)
-        agent->reach = 0;
-    agent->renew_at = journey->ticks + LF_TICK_RATE;
-    journey->actions |= 1U << agent->next.action;
+    actor *first = seat_actor(game->world, 0);
+    nav_spot spot = journey->kind == LF_KIND_PLAYER ? journey->from : journey->to;
+    first->position = spot.position;
+    first->in_open = first->resting = false;
+    first->area = game->world->players->flow_goal = game->world->players->next_flow_goal =
+        spot.area;
+    route_begin(&game->pilot->fight.way, journey->to);
+    if (journey->kind == LF_KIND_PLAYER)
+        return first->id;
+    spawn_def def = spawn_defaults(&game->rules, journey->kind);
+    def.spot = journey->from;
+    return spawn_actor(game->world, &def)->id;
 }
 
-static void steer(follower *agent)
+/* Pushes it up against walls and off the mesh, but not off the ground or into a volume. */
+static void shove(quiet_match *game, actor *body, uint64_t *random)
 {
-    const lf_rules *rules = agent->setup->rules;
-    lf_vec3 offset = offset_to(agent, agent->next.point);
-    bool slow = agent->next.careful &&
-                (agent->next.action != NAV_WALK || vec_length(offset) < BRAKING_DISTANCE);
-    lf_vec3 wish = vec_with_length(offset, slow ? NAV_CAREFUL_SPEED : rules->character.run_speed);
-    mover *body = &agent->who.body;
-    lf_vec3 change = vec_flat(vec_sub(wish, body->velocity));
-    body->velocity =
-        vec_add(body->velocity, vec_limit(change, per_tick(rules->character.acceleration)));
+    const lf_setup *setup = &game->setup;
+    hull shape = standing_hull(setup->rules);
+    lf_vec3 push = vec_scale(angle_direction((int32_t)random_below(random, TURN), 0), SHOVE);
+    lf_vec3 end = vec_add(body->position, push);
+    end = trace_hull(setup->geometry, body->position, end, shape, UINT32_MAX).end;
+    trace below = trace_hull(setup->geometry, vec_raised(end, TRACE_GAP), vec_raised(end, -SHOVE),
+                             (hull){0, 0}, UINT32_MAX);
+    if (!below.hit || below.start_solid || below.end.z < end.z - MILLI(100))
+        return;
+    body->velocity = (lf_vec3){0, 0, 0};
+    movement_displace(game->world, body, vec_sub(end, body->position));
 }
 
-static bool is_hurt(const lf_setup *setup, lf_vec3 position, hull shape)
+static trip_outcome follow(quiet_match *game, trip *journey, uint32_t most_ticks)
 {
-    const entity *found[VOLUME_CAPACITY];
-    uint32_t count = volume_touching(setup, position, shape, found, VOLUME_CAPACITY);
-    for (uint32_t i = 0; i < count; i++) {
-        if (found[i]->type == ENTITY_HURT)
-            return true;
-    }
-    uint32_t liquid = 0;
-    return position.z < geometry_bounds(setup->geometry).min.z ||
-           trace_touching(setup->geometry, position, shape, CONTENTS_LAVA | CONTENTS_SLIME, &liquid,
-                          1) > 0;
-}
-
-/* Pushes it up against walls and off the mesh, but not over a ledge or into a volume. */
-static void shove(follower *agent, const mover_limits *limits)
-{
-    int32_t yaw = (int32_t)random_below(&agent->journey->shoves, TURN);
-    lf_vec3 push = vec_scale(angle_direction(yaw, 0), MILLI(60));
-    agent->who.body.velocity = (lf_vec3){0, 0, 0};
-    for (uint32_t tick = 0; tick < SHOVE_TICKS; tick++) {
-        mover moved = agent->who.body;
-        mover_step(agent->setup->geometry, limits, &moved, push);
-        const entity *volume = NULL;
-        if (!moved.grounded || is_hurt(agent->setup, moved.position, limits->shape) ||
-            volume_touching(agent->setup, moved.position, limits->shape, &volume, 1) > 0)
-            break;
-        agent->who.body = moved;
-    }
-    agent->renew_at = 0;
-}
-
-static trip_outcome follow(follower *agent, uint32_t most_ticks)
-{
-    trip *journey = agent->journey;
-    const mover_limits limits = rider_limits(agent->setup->rules);
+    uint32_t id = take_places(game, journey);
     for (journey->ticks = 0; journey->ticks < most_ticks; journey->ticks++) {
-        if (rider_has_footing(&agent->who)) {
-            if (vec_within(agent->who.body.position, journey->to.position, REACH))
-                return TRIP_ARRIVED;
-            if (journey->shoves != 0 && journey->ticks % SHOVE_INTERVAL == 0)
-                shove(agent, &limits);
-            if (journey->ticks >= agent->renew_at ||
-                vec_length(offset_to(agent, agent->next.point)) <= agent->reach)
-                ask_the_way(agent);
-            if (agent->next.action == NAV_NO_PATH)
-                return TRIP_NO_PATH;
-            steer(agent);
-        } else {
-            agent->renew_at = 0;
-        }
-        rider_step(agent->setup, &limits, &agent->who);
-        if (is_hurt(agent->setup, agent->who.body.position, limits.shape))
+        actor *body = actor_find_living(game->world, id);
+        if (body == NULL || body->health < body->max_health)
             return TRIP_HURT;
+        journey->end = body->position;
+        if (body->grounded && vec_within(body->position, journey->to.position, REACH))
+            return TRIP_ARRIVED;
+        if (body->grounded && journey->shoves != 0 && journey->ticks % SHOVE_INTERVAL == 0)
+            shove(game, body, &journey->shoves);
+        route *way = &body->mind.route;
+        if (journey->kind == LF_KIND_PLAYER) {
+            fix16_t speed = game->rules.character.run_speed;
+            way = &game->pilot->fight.way;
+            steering next = autopilot_steer(game->pilot, way, game->world, body, speed);
+            autopilot_push_stick(&game->inputs[0], next.wish, speed);
+        }
+        if (way->renew_at > 0 && way->action == NAV_NO_PATH)
+            return TRIP_NO_PATH;
+        journey->actions |= way->renew_at > 0 ? 1U << way->action : 0;
+        lf_world_step(game->world, game->inputs);
     }
     return TRIP_LATE;
 }
 
+/* Two metres a second, and a quarter of a minute to spare. */
+static uint32_t ticks_allowed(const nav *mesh, const trip *journey)
+{
+    nav_flow *flow = calloc(1, nav_flow_size(mesh));
+    INVARIANT(flow != NULL);
+    nav_flow_advance(mesh, flow, journey->to.area, UINT32_MAX);
+    uint32_t metres = (uint32_t)nav_flow_distance(mesh, flow, journey->from.area) / FIX_ONE;
+    free(flow);
+    return (metres / 2 + 15) * LF_TICK_RATE;
+}
+
 void follower_travel(const lf_setup *setup, trip *journey)
 {
-    const nav *mesh = setup->nav;
-    nav_flow *flow = calloc(1, nav_flow_size(mesh));
-    nav_search *search = calloc(1, nav_search_size(mesh));
-    INVARIANT(flow != NULL && search != NULL);
-    nav_flow_advance(mesh, flow, journey->to.area, UINT32_MAX);
-    follower agent = {.setup = setup,
-                      .journey = journey,
-                      .memory = journey->by_flow ? (void *)flow : (void *)search,
-                      .who = {.body = {.position = journey->from.position, .grounded = true}},
-                      .area = journey->from.area};
+    quiet_match game;
+    quiet_begin(&game, setup, journey->by_flow);
+    journey->outcome = follow(&game, journey, ticks_allowed(setup->nav, journey));
+    lf_autopilot_destroy(game.pilot);
+    lf_world_destroy(game.world);
+}
 
-    /* Half of a run's speed, and a quarter of a minute to spare. */
-    uint32_t metres = (uint32_t)nav_flow_distance(mesh, flow, journey->from.area) / FIX_ONE;
-    journey->outcome = follow(&agent, (metres / 3 + 15) * LF_TICK_RATE);
-    journey->end = agent.who.body.position;
-    free(flow);
-    free(search);
+trip follower_trip(uint32_t number, nav_spot from, nav_spot to)
+{
+    static const lf_kind kinds[TRIP_SORTS] = {LF_KIND_PLAYER, LF_KIND_SOLDIER, LF_KIND_TRACKER,
+                                              LF_KIND_SOLDIER, LF_KIND_TRACKER};
+    uint32_t sort = number % TRIP_SORTS;
+    return (trip){.from = from, .to = to, .kind = kinds[sort], .by_flow = sort >= 3};
 }
 
 nav_spot follower_random_spot(const lf_setup *setup, uint64_t *random)
 {
     const nav *mesh = setup->nav;
-    const mover_limits limits = rider_limits(setup->rules);
+    hull shape = standing_hull(setup->rules);
     for (;;) {
         int32_t index = (int32_t)random_below(random, nav_area_count(mesh));
         const nav_area *area = &nav_areas(mesh)[index];
@@ -153,7 +142,7 @@ nav_spot follower_random_spot(const lf_setup *setup, uint64_t *random)
         bool arrived = false;
         nav_spot spot = nav_walk(mesh, (nav_spot){point, index}, point, &arrived);
         lf_vec3 settled = vec_raised(spot.position, MILLI(150));
-        if ((area->flags & AREA_MAIN) && mover_settle(setup->geometry, limits.shape, &settled) &&
+        if ((area->flags & AREA_MAIN) && mover_settle(setup->geometry, shape, &settled) &&
             vec_within(settled, spot.position, MILLI(250)))
             return (nav_spot){settled, index};
     }
@@ -170,14 +159,14 @@ uint32_t follower_tour(const lf_setup *setup, uint64_t seed, uint32_t trips)
     static const char *const outcomes[TRIP_OUTCOME_COUNT] = {"arrived", "no path", "hurt", "late"};
     uint32_t failures = 0;
     for (uint32_t i = 0; i < trips; i++) {
-        trip journey = {.by_flow = i % 2 == 0, .shoves = i % 4 < 2 ? 0 : i};
-        journey.from = follower_random_spot(setup, &seed);
-        journey.to = follower_random_spot(setup, &seed);
+        nav_spot from = follower_random_spot(setup, &seed);
+        trip journey = follower_trip(i, from, follower_random_spot(setup, &seed));
+        journey.shoves = i % 2 == 0 ? 0 : i;
         follower_travel(setup, &journey);
         if (journey.outcome == TRIP_ARRIVED)
             continue;
         failures++;
-        fprintf(stderr, "trip %u: %s,", (unsigned)i, outcomes[journey.outcome]);
+        fprintf(stderr, "trip %u, a %s: %s,", (unsigned)i, lf_kind_name(journey.kind), outcomes[journey.outcome]);
         print_point("from", journey.from.position);
         print_point("to", journey.to.position);
         print_point("ended at", journey.end);

@@ -1,9 +1,10 @@
 #include "tests/support/nav_scene.h"
 
 #include "sim/invariant.h"
-#include "sim/load/nav_rider.h"
 #include "sim/math/angle.h"
 #include "sim/math/random.h"
+#include "sim/physics/mover.h"
+#include "sim/world/actors.h"
 
 #define BLOCK_METRES 16
 #define BLOCK_BRUSHES 20
@@ -38,7 +39,7 @@ lf_setup *nav_scene_build(test_map *map)
 
 nav_spot nav_scene_spot(const lf_setup *setup, lf_vec3 point)
 {
-    INVARIANT(mover_settle(setup->geometry, rider_limits(setup->rules).shape, &point));
+    INVARIANT(mover_settle(setup->geometry, standing_hull(setup->rules), &point));
     return (nav_spot){point, nav_locate(setup->nav, point, NO_AREA)};
 }
 
@@ -50,14 +51,17 @@ bool nav_scene_reaches(const lf_setup *setup, lf_vec3 from, lf_vec3 to)
 
 trip nav_scene_trip(const lf_setup *setup, lf_vec3 from, lf_vec3 to)
 {
-    trip by_search = {.from = nav_scene_spot(setup, from), .to = nav_scene_spot(setup, to)};
-    trip by_flow = by_search;
-    by_flow.by_flow = true;
-    follower_travel(setup, &by_search);
-    follower_travel(setup, &by_flow);
-    if (by_search.outcome != TRIP_ARRIVED)
-        return by_search;
-    return by_flow.outcome != TRIP_ARRIVED || by_flow.ticks > by_search.ticks ? by_flow : by_search;
+    trip all = {.outcome = TRIP_NO_PATH};
+    for (uint32_t i = 0; i < TRIP_SORTS; i++) {
+        trip next = follower_trip(i, nav_scene_spot(setup, from), nav_scene_spot(setup, to));
+        follower_travel(setup, &next);
+        if (i > 0 && next.outcome != all.outcome)
+            return (trip){.outcome = TRIP_OUTCOME_COUNT, .kind = next.kind};
+        all.outcome = next.outcome;
+        all.actions |= next.actions;
+        all.ticks = i == 0 ? next.ticks : all.ticks;
+    }
+    return all;
 }
 
 /* ---- The town ---- */

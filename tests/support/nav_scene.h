@@ -19,7 +19,8 @@ nav_spot nav_scene_spot(const lf_setup *setup, lf_vec3 point);
 
 bool nav_scene_reaches(const lf_setup *setup, lf_vec3 from, lf_vec3 to);
 
-/* Makes the trip by A* and by a flow field. Returns the first that fails, or else the slower. */
+/* Makes every sort of trip. Returns their outcome, which is TRIP_OUTCOME_COUNT unless they agree,
+ * all their actions, and the player's ticks. */
 trip nav_scene_trip(const lf_setup *setup, lf_vec3 from, lf_vec3 to);
 
 /* A walled square of at least so many brushes, at a constant density: decks with stairs and ramps,
