@@ -1,11 +1,23 @@
 #include "sim/ai/route.h"
 
+#include "sim/math/random.h"
 #include "sim/world/actors.h"
 
 #define WAYPOINT_REACH MILLI(500)
 #define LEAST_REACH MILLI(150)
-/* A route is given up after this many renewals in a row at a standstill. */
+#define SIDESTEP FIX(1)
+/* A leg that covers less than the first is a stall. One that covers the second undoes them all. */
+#define STALL_PROGRESS MILLI(150)
+#define GOOD_PROGRESS (2 * SIDESTEP)
+/* A route is given up after this many stalls. */
 #define STALL_LIMIT 4
+/* The last legs of a chase are so brief that turning round looks like a stall or two. */
+#define CHASE_STALLS 3
+/* At this speed anything stops on the spot. */
+#define CREEP FIX(1)
+/* How far it watches the ground. */
+#define WALK_AHEAD FIX(1)
+#define ROLL_AHEAD_SECONDS MILLI(750)
 
 void route_begin(route *way, nav_spot goal)
 {
@@ -17,82 +29,177 @@ static lf_vec3 offset_to(const actor *body, lf_vec3 point)
     return vec_flat(vec_sub(point, body->position));
 }
 
-bool route_is_stale(const route *way, const actor *body, int32_t now)
+/* A waypoint that was near to begin with must still be approached. */
+static fix16_t reach_of(const lf_rules *rules, const route *way, const actor *body)
+{
+    fix16_t most = body->kind == LF_KIND_TRACKER ? rules->tracker.reach : WAYPOINT_REACH;
+    return fix16_min(fix16_max(way->span / 2, LEAST_REACH), most);
+}
+
+bool route_is_stale(const lf_rules *rules, const route *way, const actor *body, int32_t now)
 {
     return way->renew_at <= now ||
            (way->action == NAV_WALK &&
-            vec_square(offset_to(body, way->waypoint)) < fix_square(way->reach));
+            vec_square(offset_to(body, way->waypoint)) < fix_square(reach_of(rules, way, body)));
+}
+
+/* Whether the straight way to a point leaves the ground where that matters, and after what `room`.
+ */
+static bool finds_danger(const traveller *who, lf_vec3 point, fix16_t *room)
+{
+    const actor *body = who->body;
+    const nav_area *areas = nav_areas(who->setup->nav);
+    if (body->area == NO_AREA || vec_equal(bounds_nearest(&areas[body->area].box, point), point))
+        return false;
+    bool clear = false;
+    nav_spot end = nav_walk(who->setup->nav, actor_spot(body), point, &clear);
+    if (clear || (areas[end.area].flags & AREA_EXPOSED) == 0)
+        return false;
+    *room = vec_length(offset_to(body, end.position));
+    return true;
+}
+
+/* Crowds and blasts push a body off its line, and the line from there may cross a ledge. */
+static bool has_strayed(const route *way, const traveller *who)
+{
+    const actor *body = who->body;
+    if (way->action != NAV_WALK || body->area == NO_AREA ||
+        (nav_areas(who->setup->nav)[body->area].flags & AREA_EXPOSED) == 0)
+        return false;
+    lf_vec3 stride = vec_limit(offset_to(body, way->waypoint), WALK_AHEAD);
+    fix16_t room = 0;
+    return finds_danger(who, vec_add(body->position, stride), &room);
+}
+
+/* ---- Choosing the next waypoint ---- */
+
+/* Judges the leg that is ending, and tells whether it is time to step aside. */
+static bool note_progress(route *way, const traveller *who)
+{
+    if (way->action == NAV_NO_PATH || way->renew_at == 0 || way->aside)
+        return false;
+    fix16_t left = vec_length(offset_to(who->body, way->waypoint));
+    fix16_t progress = fix16_abs(way->span - left);
+    bool at_goal = way->last && left < SIDESTEP && !who->stops;
+    if (progress >= GOOD_PROGRESS || at_goal)
+        way->stalls = 0;
+    if (at_goal || progress >= fix16_min(STALL_PROGRESS, who->speed / 16))
+        return false;
+    way->stalls += way->stalls < STALL_LIMIT;
+    return who->stops || !way->last || way->stalls >= CHASE_STALLS;
+}
+
+/* In any direction, so long as it keeps to the ground. */
+static nav_waypoint step_aside(const traveller *who)
+{
+    uint64_t state = (uint64_t)who->body->id << 32 | (uint32_t)who->now;
+    lf_vec3 direction = angle_direction((int32_t)random_below(&state, TURN), 0);
+    bool arrived = false;
+    nav_spot end = nav_walk(who->setup->nav, actor_spot(who->body),
+                            vec_along(who->body->position, direction, SIDESTEP), &arrived);
+    return (nav_waypoint){.point = end.position, .action = NAV_WALK};
+}
+
+static nav_waypoint ask_the_way(const route *way, const traveller *who)
+{
+    const nav *mesh = who->setup->nav;
+    if (who->flow != NULL)
+        return nav_flow_next(mesh, who->flow, actor_spot(who->body), way->goal);
+    uint32_t work = 0;
+    return nav_route_next(mesh, who->search, actor_spot(who->body),
+                          (nav_spot){way->goal, way->goal_area},
+                          (uint32_t)who->setup->rules->ai.path_budget, &work);
 }
 
 static void renew(route *way, const traveller *who)
 {
-    const lf_rules *rules = who->setup->rules;
-    const actor *body = who->body;
-    uint32_t work = 0;
-    nav_waypoint next = who->flow != NULL
-                            ? nav_flow_next(who->setup->nav, who->flow, actor_spot(body), way->goal)
-                            : nav_route_next(who->setup->nav, who->search, actor_spot(body),
-                                             (nav_spot){way->goal, way->goal_area},
-                                             (uint32_t)rules->ai.path_budget, &work);
-    bool stalled =
-        way->action != NAV_NO_PATH && vec_within(body->velocity, (lf_vec3){0}, who->speed / 8);
-    fix16_t most = body->kind == LF_KIND_TRACKER ? rules->tracker.reach : WAYPOINT_REACH;
-    way->stalls = (uint8_t)(stalled ? fix16_min(way->stalls + 1, STALL_LIMIT) : 0);
+    way->aside = note_progress(way, who);
+    nav_waypoint next = way->aside ? step_aside(who) : ask_the_way(way, who);
     way->waypoint = next.point;
     way->action = (uint8_t)next.action;
     way->last = next.last;
     way->careful = next.careful;
-    way->reach = fix16_clamp(vec_length(offset_to(body, next.point)) / 2, LEAST_REACH, most);
-    way->renew_at = who->now + rules->ai.path_interval;
+    way->span = vec_length(offset_to(who->body, next.point));
+    way->renew_at = who->now + who->setup->rules->ai.path_interval;
 }
 
-/* The speed from which it can still slow to `final` within `distance`. */
+/* ---- Choosing a speed ---- */
+
+/* The speed from which it can slow to `final` within `distance`. It counts on half of `braking`,
+ * which leaves slack for the time between thoughts. */
 static fix16_t braking_speed(fix16_t top, fix16_t final, fix16_t braking, fix16_t distance)
 {
     int64_t square = fix_square(final) + (int64_t)braking * fix16_max(distance, 0);
     return square >= fix_square(top) ? top : (fix16_t)wide_sqrt((uint64_t)square);
 }
 
+/* Momentum carries a tracker past its goal and wide of its corners, so it also looks at the ground
+ * that it is rolling towards. */
+static fix16_t safe_rolling_speed(const traveller *who, fix16_t top)
+{
+    fix16_t braking = who->setup->rules->tracker.acceleration;
+    lf_vec3 coast = vec_flat(who->body->velocity);
+    fix16_t room = 0;
+    if (!finds_danger(who, vec_along(who->body->position, coast, ROLL_AHEAD_SECONDS), &room))
+        return top;
+    return braking_speed(top, CREEP, braking, room);
+}
+
+/* `distance` is what remains before the waypoint counts as reached. */
 static fix16_t speed_for(const route *way, const traveller *who, fix16_t distance)
 {
     const lf_rules *rules = who->setup->rules;
     bool rolls = who->body->kind == LF_KIND_TRACKER;
     fix16_t final = who->speed;
+    /* A pad adds to a tracker's speed, and would throw a quick one past the far end. */
     if (way->action != NAV_WALK)
-        return fix16_min(final, NAV_CAREFUL_SPEED);
+        return fix16_min(final, rolls && way->action == NAV_ENTER ? CREEP : NAV_CAREFUL_SPEED);
     if (way->careful)
-        final = fix16_min(final, NAV_CAREFUL_SPEED);
-    if (rolls && !way->last)
-        final = fix16_min(final, rules->tracker.corner_speed);
+        final = fix16_min(final, rolls ? CREEP : NAV_CAREFUL_SPEED);
     if (who->stops && way->last)
-        final = fix16_min(final, FIX_ONE);
-    /* Half of what the body could do, which leaves slack for the time between thoughts. */
-    fix16_t braking = rolls ? rules->tracker.acceleration : rules->character.acceleration / 2;
-    return braking_speed(who->speed, final, braking, distance - way->reach);
+        final = fix16_min(final, CREEP);
+    if (!rolls)
+        return braking_speed(who->speed, final, rules->character.acceleration / 2, distance);
+    if (!way->last)
+        final = fix16_min(final, rules->tracker.corner_speed);
+    return safe_rolling_speed(
+        who, braking_speed(who->speed, final, rules->tracker.acceleration, distance));
+}
+
+/* A goal may hang in the air, as a noise does. One that lies deeper than a step is a floor below.
+ */
+static bool has_arrived(const route *way, const traveller *who)
+{
+    const lf_rules *rules = who->setup->rules;
+    fix16_t rise = way->goal.z - who->body->position.z;
+    return vec_square(offset_to(who->body, way->goal)) <= fix_square(who->arrival) &&
+           rise < rules->character.height && -rise <= rules->character.step_height + who->arrival;
 }
 
 steering route_steer(route *way, const traveller *who)
 {
+    const lf_rules *rules = who->setup->rules;
     const actor *body = who->body;
-    steering result = {TRAVEL_MOVING, body->wish, who->now + TICK};
-    if (!body->grounded) {
+    steering result = {TRAVEL_MOVING, {0}, who->now + TICK};
+    if (!route_has_footing(body)) {
         /* A ride, a drop or a lift takes it where the route meant it to go. */
         way->renew_at = 0;
-        result.wish = (lf_vec3){0};
         return result;
     }
-    if (vec_square(offset_to(body, way->goal)) <= fix_square(who->arrival) &&
-        fix16_abs(way->goal.z - body->position.z) < who->setup->rules->character.height)
+    if (has_arrived(way, who))
         return (steering){TRAVEL_ARRIVED, {0}, NEVER};
-    if (route_is_stale(way, body, who->now))
+    if (has_strayed(way, who))
+        way->renew_at = 0;
+    if (route_is_stale(rules, way, body, who->now))
         renew(way, who);
     if (way->action == NAV_NO_PATH)
         return (steering){TRAVEL_STUCK, {0}, NEVER};
 
     lf_vec3 offset = offset_to(body, way->waypoint);
     fix16_t distance = vec_length(offset);
-    fix16_t speed = speed_for(way, who, distance);
-    if (way->stalls == STALL_LIMIT)
+    fix16_t reach = reach_of(rules, way, body);
+    fix16_t speed = speed_for(way, who, distance - reach);
+    if (way->stalls >= STALL_LIMIT)
         result.status = TRAVEL_STUCK;
     result.wish =
         distance == 0 ? offset : vec_limit(vec_scale(offset, fix_div(speed, distance)), FIX(400));
@@ -102,7 +209,7 @@ steering route_steer(route *way, const traveller *who)
         result.again_at = NEVER;
     else if (way->action == NAV_WALK)
         result.again_at =
-            who->now + fix16_min(fix_muldiv(distance - way->reach / 2, SECOND, pace), SECOND);
+            who->now + fix16_clamp(fix_muldiv(distance - reach / 2, SECOND, pace), 0, SECOND);
     return result;
 }
 

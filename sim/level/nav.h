@@ -23,7 +23,9 @@ enum {
      * spawns and other entities that stand on it. */
     AREA_MAIN = 2,
     AREA_REACHES_MAIN = 4,
-    AREA_REACHED_FROM_MAIN = 8
+    AREA_REACHED_FROM_MAIN = 8,
+    /* It borders on a fall, a hazard or a device, so straying from it matters. */
+    AREA_EXPOSED = 16
 };
 
 typedef struct nav_area {

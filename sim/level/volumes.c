@@ -1,32 +1,57 @@
 #include "sim/level/volumes.h"
 
-#include "sim/invariant.h"
 #include "sim/world/rules.h"
 
 /* A push is given as in Quake, whose gravity and limit on each axis these are. */
 #define QUAKE_GRAVITY FIX(25)
 #define QUAKE_SPEED_LIMIT MILLI(62500)
 
-uint32_t volume_touching(const lf_setup *setup, lf_vec3 position, hull shape, const entity **found,
-                         uint32_t capacity)
+#define HURT_DEFAULT FIX(5)
+#define HURT_OUTRIGHT FIX(1000)
+/* The most brushes that act on one body at once. */
+#define BRUSH_CAPACITY 64
+
+static void add_dose(volume_touch *found, fix16_t dose)
 {
-    uint32_t brushes[4 * VOLUME_CAPACITY];
-    uint32_t touched = trace_touching(setup->geometry, position, shape, CONTENTS_TRIGGER, brushes,
-                                      COUNT_OF(brushes));
-    uint32_t count = 0;
-    for (int32_t last = NO_ENTITY; count < capacity; count++) {
-        int32_t next = INT32_MAX;
-        for (uint32_t i = 0; i < touched; i++) {
-            int32_t owner = setup->level->brushes[brushes[i]].entity;
-            if (owner > last && owner < next)
-                next = owner;
-        }
-        if (next == INT32_MAX)
-            break;
-        found[count] = &setup->level->entities[next];
-        last = next;
+    found->hazard = true;
+    found->dose = fix16_max(found->dose, dose);
+}
+
+static void add_volume(const lf_setup *setup, volume_touch *found, const entity *volume)
+{
+    if (volume->type == ENTITY_HURT) {
+        fix16_t dose = volume->given & GIVEN_DAMAGE ? volume->damage : HURT_DEFAULT;
+        add_dose(found, dose);
+        found->deadly |= dose >= HURT_OUTRIGHT;
+    } else if (volume->type == ENTITY_LAUNCH || volume->type == ENTITY_PUSH) {
+        found->pad = found->pad == NULL ? volume : found->pad;
+    } else if (volume->type == ENTITY_TELEPORT && volume->target != NO_ENTITY) {
+        found->teleporter = found->teleporter == NULL ? volume : found->teleporter;
+    } else if (volume->type == ENTITY_EXTRACTION) {
+        found->extraction = true;
+    } else if (volume->type == ENTITY_LIFT &&
+               (found->lift == NULL ||
+                volume_lift_top(setup, volume) > volume_lift_top(setup, found->lift))) {
+        found->lift = volume;
     }
-    return count;
+}
+
+volume_touch volume_touching(const lf_setup *setup, lf_vec3 position, hull shape)
+{
+    uint32_t brushes[BRUSH_CAPACITY];
+    uint32_t count =
+        trace_touching(setup->geometry, position, shape, MASK_VOLUMES, brushes, BRUSH_CAPACITY);
+    volume_touch found = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const brush *touched = &setup->level->brushes[brushes[i]];
+        if (touched->contents & CONTENTS_LAVA)
+            add_dose(&found, setup->rules->damage.lava);
+        else if (touched->contents & CONTENTS_SLIME)
+            add_dose(&found, setup->rules->damage.slime);
+        else if (touched->entity != NO_ENTITY)
+            add_volume(setup, &found, &setup->level->entities[touched->entity]);
+    }
+    return found;
 }
 
 lf_vec3 volume_launch_velocity(const lf_rules *rules, const entity *pad)
@@ -88,8 +113,11 @@ static bool raise_rider(const lf_setup *setup, const entity *lift, hull shape, m
     return true;
 }
 
-bool volume_lift_carry(const lf_setup *setup, const entity *lift, hull shape, mover *body)
+bool volume_lifts_carry(const lf_setup *setup, hull shape, mover *body)
 {
+    const entity *lift = volume_touching(setup, body->position, shape).lift;
+    if (lift == NULL)
+        return false;
     if (body->grounded) {
         bounds shaft = geometry_entity_bounds(setup->geometry, lift);
         lf_vec3 outside = vec_sub(bounds_nearest(&shaft, body->position), body->position);
@@ -101,15 +129,4 @@ bool volume_lift_carry(const lf_setup *setup, const entity *lift, hull shape, mo
     if (body->grounded)
         body->velocity.z = 0;
     return true;
-}
-
-bool volume_lifts_carry(const lf_setup *setup, hull shape, mover *body)
-{
-    const entity *found[VOLUME_CAPACITY];
-    uint32_t count = volume_touching(setup, body->position, shape, found, VOLUME_CAPACITY);
-    for (uint32_t i = 0; i < count; i++) {
-        if (found[i]->type == ENTITY_LIFT && volume_lift_carry(setup, found[i], shape, body))
-            return true;
-    }
-    return false;
 }

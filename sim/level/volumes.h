@@ -6,13 +6,20 @@
 #include "sim/physics/mover.h"
 #include "sim/setup.h"
 
-/* The most volumes that act on one body at once. */
-#define VOLUME_CAPACITY 16
+#define MASK_VOLUMES (CONTENTS_TRIGGER | CONTENTS_LAVA | CONTENTS_SLIME)
 
-/* Lists the entities whose trigger brushes the hull overlaps, a lift's shaft included: the lowest
- * `capacity` of them, each once and in rising order. Returns how many it listed. */
-uint32_t volume_touching(const lf_setup *setup, lf_vec3 position, hull shape, const entity **found,
-                         uint32_t capacity);
+/* The volumes that act on a hull. Of several of one sort, the first in the map counts. */
+typedef struct volume_touch {
+    const entity *pad;        /* a launch pad or a push */
+    const entity *teleporter; /* that leads somewhere */
+    const entity *lift;       /* the one that reaches highest */
+    bool extraction;
+    bool hazard;  /* a hurt volume, lava or slime */
+    bool deadly;  /* a hazard that kills outright */
+    fix16_t dose; /* the worst of the hazards' */
+} volume_touch;
+
+volume_touch volume_touching(const lf_setup *setup, lf_vec3 position, hull shape);
 
 /* What a launch pad gives, once for each entry. */
 lf_vec3 volume_launch_velocity(const lf_rules *rules, const entity *pad);
@@ -23,12 +30,8 @@ lf_vec3 volume_push_velocity(const lf_rules *rules, const entity *push);
 /* The height at which a lift holds the feet of those whom it has carried up. */
 fix16_t volume_lift_top(const lf_setup *setup, const entity *lift);
 
-/* Call it on each tick, before steering and the mover, for a body that touches the shaft. True
- * while the lift carries the body, which then feels no gravity. At the top the body counts as
- * grounded, so it can walk off. */
-bool volume_lift_carry(const lf_setup *setup, const entity *lift, hull shape, mover *body);
-
-/* The same, for the first of the lifts that the body touches that will carry it. */
+/* Call it on each tick, before the mover. True while a lift carries the body, which then feels no
+ * gravity. At the top the body stops rising, and can walk off. */
 bool volume_lifts_carry(const lf_setup *setup, hull shape, mover *body);
 
 #endif

@@ -241,11 +241,24 @@ static bounds core_of(const nav *mesh, const area_detail *detail)
     return core;
 }
 
+static bool is_exposed(const survey *scan, int32_t area)
+{
+    for (int32_t side = 0; side < SIDE_COUNT; side++) {
+        for (int32_t i = side_length(&scan->mesh->details[area].cells, side); i-- > 0;) {
+            int32_t edge = areas_edge(scan, area, side, i);
+            if (edge >= 0 ? scan->patches[edge].brink : edge != EDGE_BLOCKED)
+                return true;
+        }
+    }
+    return false;
+}
+
 void areas_finish_box(survey *scan, int32_t area)
 {
     const area_detail *detail = &scan->mesh->details[area];
     nav_area *shown = &scan->mesh->areas[area];
     shown->box = core_of(scan->mesh, detail);
+    shown->flags = is_exposed(scan, area) ? AREA_EXPOSED : 0;
     if (detail->first_height != LEVEL_GROUND || !is_clear(scan, &shown->box))
         return;
     shown->flags |= AREA_OPEN;

@@ -15,7 +15,7 @@ static void find_dangers(survey *scan)
 {
     const lf_level *level = scan->setup->level;
     for (uint32_t i = 0; i < level->brush_count; i++) {
-        if (level->brushes[i].contents & (CONTENTS_LAVA | CONTENTS_SLIME | CONTENTS_TRIGGER))
+        if (level->brushes[i].contents & MASK_VOLUMES)
             scan->has_volumes = true;
     }
     fix16_t radius = scan->setup->rules->blackhole.core;

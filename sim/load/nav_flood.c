@@ -69,7 +69,7 @@ static int32_t find_edge(survey *scan, int32_t index, cell from, int32_t side)
         else if (there.z > z && !can_climb(scan, here, there))
             next = EDGE_BLOCKED;
     }
-    if (next == EDGE_BLOCKED)
+    if (next == EDGE_BLOCKED || next == EDGE_HARM)
         seed_ledge(scan, to, z);
     return next;
 }

@@ -93,7 +93,7 @@ static void draw_plain_floor(survey *scan, bitmap *floor, fix16_t z)
     hull wary = ground_wary_hull(scan);
     bounds slab = hull_bounds(cell_point(floor->origin, z - TRACE_GAP), wary);
     slab.max = vec_add(slab.max, (lf_vec3){TILE_CELLS * CELL, TILE_CELLS * CELL, TRACE_GAP});
-    uint32_t mask = MASK_MOVEMENT | CONTENTS_LAVA | CONTENTS_SLIME | CONTENTS_TRIGGER;
+    uint32_t mask = MASK_MOVEMENT | MASK_VOLUMES;
     uint32_t count =
         geometry_brushes_in(scan->mesh->space, slab, mask, scan->brushes, level->brush_count);
 

@@ -8,6 +8,11 @@ hull ground_wary_hull(const survey *scan)
     return (hull){scan->limits.shape.radius + SAFETY_MARGIN, scan->limits.shape.height};
 }
 
+static volume_touch volumes_at(const survey *scan, lf_vec3 position, hull shape)
+{
+    return scan->has_volumes ? volume_touching(scan->setup, position, shape) : (volume_touch){0};
+}
+
 bool ground_is_harmful(survey *scan, lf_vec3 position, hull shape)
 {
     bounds body = hull_bounds(position, shape);
@@ -16,41 +21,21 @@ bool ground_is_harmful(survey *scan, lf_vec3 position, hull shape)
         if (bounds_overlap(&body, &scan->cores[i]))
             return true;
     }
-    if (!scan->has_volumes)
-        return false;
-    uint32_t liquid = 0;
-    if (trace_touching(scan->mesh->space, position, shape, CONTENTS_LAVA | CONTENTS_SLIME, &liquid,
-                       1))
-        return true;
-    const entity *found[VOLUME_CAPACITY];
-    uint32_t count = volume_touching(scan->setup, position, shape, found, VOLUME_CAPACITY);
-    for (uint32_t i = 0; i < count; i++) {
-        if (found[i]->type == ENTITY_HURT)
-            return true;
-    }
-    return false;
+    return volumes_at(scan, position, shape).hazard;
 }
 
-static bool takes_over(const survey *scan, const entity *volume, fix16_t z)
+static bool lift_takes_over(const survey *scan, const entity *lift, fix16_t z)
 {
-    if (volume->type == ENTITY_LIFT)
-        return volume_lift_top(scan->setup, volume) - z > scan->limits.step_height;
-    if (volume->type == ENTITY_TELEPORT)
-        return volume->target != NO_ENTITY;
-    return volume->type == ENTITY_LAUNCH || volume->type == ENTITY_PUSH;
+    return lift != NULL && volume_lift_top(scan->setup, lift) - z > scan->limits.step_height;
 }
 
 const entity *ground_device(const survey *scan, lf_vec3 position, hull shape)
 {
-    if (!scan->has_volumes)
-        return NULL;
-    const entity *found[VOLUME_CAPACITY];
-    uint32_t count = volume_touching(scan->setup, position, shape, found, VOLUME_CAPACITY);
-    for (uint32_t i = 0; i < count; i++) {
-        if (takes_over(scan, found[i], position.z))
-            return found[i];
-    }
-    return NULL;
+    volume_touch found = volumes_at(scan, position, shape);
+    if (found.teleporter != NULL)
+        return found.teleporter;
+    return found.pad == NULL && lift_takes_over(scan, found.lift, position.z) ? found.lift
+                                                                              : found.pad;
 }
 
 bool ground_under_entity(survey *scan, const entity *which, lf_vec3 *feet)
@@ -78,19 +63,12 @@ static trace lower_hull(const survey *scan, lf_vec3 top, fix16_t z, fix16_t bott
 /* Whether a lift holds the hull up before it has come down to `rest`, and if so where. */
 static bool find_lift_top(const survey *scan, lf_vec3 rest, bool on_ground, fix16_t top, fix16_t *z)
 {
-    if (!scan->has_volumes)
+    const entity *lift = volumes_at(scan, rest, scan->limits.shape).lift;
+    if (lift == NULL || (on_ground && !lift_takes_over(scan, lift, rest.z)))
         return false;
-    const entity *found[VOLUME_CAPACITY];
-    uint32_t count = volume_touching(scan->setup, rest, scan->limits.shape, found, VOLUME_CAPACITY);
-    for (uint32_t i = 0; i < count; i++) {
-        if (found[i]->type != ENTITY_LIFT || (on_ground && !takes_over(scan, found[i], rest.z)))
-            continue;
-        *z = volume_lift_top(scan->setup, found[i]);
-        if (*z <= top &&
-            trace_fits(scan->mesh->space, (lf_vec3){rest.x, rest.y, *z}, scan->limits.shape))
-            return true;
-    }
-    return false;
+    *z = volume_lift_top(scan->setup, lift);
+    return *z <= top &&
+           trace_fits(scan->mesh->space, (lf_vec3){rest.x, rest.y, *z}, scan->limits.shape);
 }
 
 /* The patch that a new sample belongs to. */
@@ -103,7 +81,7 @@ static int32_t admit(survey *scan, cell at, const patch *sample)
         return known;
     lf_vec3 position = cell_point(at, sample->z);
     if (ground_is_harmful(scan, position, ground_wary_hull(scan)))
-        return EDGE_BLOCKED;
+        return EDGE_HARM;
     if (ground_device(scan, position, ground_wary_hull(scan)) != NULL)
         return EDGE_DEVICE;
     int32_t added = survey_add_patch(scan, sample);

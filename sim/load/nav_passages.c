@@ -111,7 +111,7 @@ static landing worse(landing a, landing b)
 
 static landing fall_from(survey *scan, lf_vec3 point, lf_vec3 *end)
 {
-    uint32_t mask = MASK_MOVEMENT | CONTENTS_LAVA | CONTENTS_SLIME | CONTENTS_TRIGGER;
+    uint32_t mask = MASK_MOVEMENT | MASK_VOLUMES;
     lf_vec3 deepest = {point.x, point.y, geometry_bounds(scan->mesh->space).min.z};
     trace fall = trace_hull(scan->mesh->space, point, deepest, scan->limits.shape, mask);
     hull swept = {scan->limits.shape.radius, scan->limits.shape.height + point.z - fall.end.z};
@@ -217,7 +217,7 @@ void passages_add(survey *scan, int32_t area)
             while (last + 1 < fix16_min(length, first + STRETCH_CELLS) &&
                    way_out(scan, area, side, last + 1, &beyond) == edge)
                 last++;
-            if (edge != EDGE_BLOCKED)
+            if (edge == EDGE_FALL || edge == EDGE_DEVICE)
                 add_passage(scan, area, side, (first + last) / 2);
         }
     }

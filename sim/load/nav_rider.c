@@ -28,25 +28,16 @@ static void throw_rider(rider *who, lf_vec3 velocity)
 
 static void apply_devices(const lf_setup *setup, hull shape, rider *who)
 {
-    const entity *found[VOLUME_CAPACITY];
-    uint32_t count = volume_touching(setup, who->body.position, shape, found, VOLUME_CAPACITY);
-    const entity *last_pad = who->pad;
-    who->pad = NULL;
+    volume_touch found = volume_touching(setup, who->body.position, shape);
+    bool entered = found.pad != who->pad;
+    who->pad = found.pad;
     who->thrown = false;
-    for (uint32_t i = 0; i < count; i++) {
-        const entity *device = found[i];
-        if (device->type == ENTITY_TELEPORT && device->target != NO_ENTITY) {
-            teleport(setup, device, shape, who);
-            return;
-        }
-        if (device->type == ENTITY_PUSH)
-            throw_rider(who, volume_push_velocity(setup->rules, device));
-        if (device->type == ENTITY_LAUNCH && who->pad == NULL) {
-            if (device != last_pad)
-                throw_rider(who, volume_launch_velocity(setup->rules, device));
-            who->pad = device;
-        }
-    }
+    if (found.teleporter != NULL)
+        teleport(setup, found.teleporter, shape, who);
+    else if (found.pad != NULL && found.pad->type == ENTITY_PUSH)
+        throw_rider(who, volume_push_velocity(setup->rules, found.pad));
+    else if (found.pad != NULL && entered)
+        throw_rider(who, volume_launch_velocity(setup->rules, found.pad));
 }
 
 void rider_step(const lf_setup *setup, const mover_limits *limits, rider *who)

@@ -6,7 +6,7 @@
 
 typedef struct rider {
     mover body;
-    const entity *pad; /* the launch pad that it is in */
+    const entity *pad; /* the launch pad or push that it is in */
     /* What happened to it in the last tick. */
     bool lifted;
     bool thrown; /* by a pad, a push or a teleporter */

@@ -29,7 +29,8 @@
 enum {
     EDGE_BLOCKED = -1,
     EDGE_FALL = -2,
-    EDGE_DEVICE = -3
+    EDGE_DEVICE = -3,
+    EDGE_HARM = -4
 };
 
 /* Ground: a rectangle of plain floor, or else a single sample. */

@@ -17,16 +17,8 @@ static const actor *alerted_guard(const lf_world *world)
 
 static bool is_at_extraction(const lf_world *world, const actor *body)
 {
-    const entity *volumes[VOLUME_CAPACITY];
-    uint32_t count =
-        body->in_open ? 0
-                      : volume_touching(world->setup, body->position,
-                                        actor_hull(world->rules, body), volumes, VOLUME_CAPACITY);
-    for (uint32_t i = 0; i < count; i++) {
-        if (volumes[i]->type == ENTITY_EXTRACTION)
-            return true;
-    }
-    return false;
+    return !body->in_open &&
+           volume_touching(world->setup, body->position, actor_hull(world->rules, body)).extraction;
 }
 
 static void follow_player(lf_world *world, uint32_t seat, const actor *body)

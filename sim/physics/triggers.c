@@ -7,49 +7,20 @@
 #include "sim/world/places.h"
 #include "sim/world/spawn.h"
 
-#define HURT_DEFAULT FIX(5)
-#define HURT_OUTRIGHT FIX(1000)
-
-/* The first volume of each sort that a body touches, and the worst dose among its hazards. */
-typedef struct touch {
-    const entity *pad, *teleporter;
-    bool hazard, deadly;
-    fix16_t dose;
-} touch;
-
-static void add_dose(touch *found, fix16_t dose)
+/* Maps hang thin teleporters at chest height. Paths lead through them, so a tracker
+ * sets off devices as if standing. */
+static volume_touch touched_by(const lf_world *world, const actor *body)
 {
-    found->hazard = true;
-    found->dose = fix16_max(found->dose, dose);
-}
-
-static touch touch_at(const lf_world *world, lf_vec3 position, hull shape)
-{
-    const lf_setup *setup = world->setup;
-    touch found = {0};
-    uint32_t brushes[VOLUME_CAPACITY];
-    uint32_t count =
-        trace_touching(setup->geometry, position, shape,
-                       CONTENTS_TRIGGER | CONTENTS_LAVA | CONTENTS_SLIME, brushes, VOLUME_CAPACITY);
-    for (uint32_t i = 0; i < count; i++) {
-        const brush *touched = &setup->level->brushes[brushes[i]];
-        if ((touched->contents & CONTENTS_TRIGGER) == 0) {
-            bool lava = (touched->contents & CONTENTS_LAVA) != 0;
-            add_dose(&found, lava ? world->rules->damage.lava : world->rules->damage.slime);
-        }
-        if (touched->entity == NO_ENTITY)
-            continue;
-        const entity *volume = &setup->level->entities[touched->entity];
-        if ((volume->type == ENTITY_LAUNCH || volume->type == ENTITY_PUSH) && found.pad == NULL)
-            found.pad = volume;
-        if (volume->type == ENTITY_TELEPORT && volume->target != NO_ENTITY &&
-            found.teleporter == NULL)
-            found.teleporter = volume;
-        if (volume->type == ENTITY_HURT) {
-            fix16_t dose = (volume->given & GIVEN_DAMAGE) != 0 ? volume->damage : HURT_DEFAULT;
-            add_dose(&found, dose);
-            found.deadly |= dose >= HURT_OUTRIGHT;
-        }
+    hull shape = actor_hull(world->rules, body);
+    volume_touch found = volume_touching(world->setup, body->position, shape);
+    hull tall = {shape.radius, world->rules->character.height};
+    if (body->kind != LF_KIND_TRACKER)
+        return found;
+    volume_touch standing = volume_touching(world->setup, body->position, tall);
+    bool more = standing.pad != found.pad || standing.teleporter != found.teleporter;
+    if (more && trace_fits(world->setup->geometry, body->position, tall)) {
+        found.pad = standing.pad;
+        found.teleporter = standing.teleporter;
     }
     return found;
 }
@@ -76,7 +47,7 @@ static bool ride_pad(lf_world *world, const entity *pad, bool loose, int32_t *la
     return true;
 }
 
-static void suffer(lf_world *world, actor *body, const touch *found)
+static void suffer(lf_world *world, actor *body, const volume_touch *found)
 {
     int32_t now = world_now(world);
     if (!found->hazard) {
@@ -92,9 +63,7 @@ static void suffer(lf_world *world, actor *body, const touch *found)
 
 static void act_on(lf_world *world, actor *body)
 {
-    touch found = {0};
-    if (!body->in_open)
-        found = touch_at(world, body->position, actor_hull(world->rules, body));
+    volume_touch found = body->in_open ? (volume_touch){0} : touched_by(world, body);
     lf_event launch = {.type = LF_EVENT_LAUNCH, .actor = body->id, .position = body->position};
     if (ride_pad(world, found.pad, actor_is_loose(body), &body->pad, &body->velocity, launch))
         body->grounded = body->riding = body->resting = false;
@@ -117,7 +86,7 @@ void triggers_fire(lf_world *world)
         projectile *flying = &world->projectiles[i];
         if (!projectile_is_loose(flying))
             continue;
-        touch found = touch_at(world, flying->position, (hull){0, 0});
+        volume_touch found = volume_touching(world->setup, flying->position, (hull){0, 0});
         lf_event launch = {.type = LF_EVENT_LAUNCH, .position = flying->position};
         ride_pad(world, found.pad, true, &flying->pad, &flying->velocity, launch);
     }

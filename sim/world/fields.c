@@ -141,12 +141,13 @@ static const field actor_fields[] = {
     POINT(actor, mind.route.goal),
     AREA(actor, mind.route.goal_area),
     POINT(actor, mind.route.waypoint),
-    RANGE(actor, mind.route.reach, METRES, 0, FIX(100)),
+    RANGE(actor, mind.route.span, METRES, 0, FIX_MAX),
     MOMENT(actor, mind.route.renew_at),
+    RANGE(actor, mind.route.stalls, COUNT, 0, UINT8_MAX),
     RANGE(actor, mind.route.action, COUNT, 0, 7),
     FLAG(actor, mind.route.last),
     FLAG(actor, mind.route.careful),
-    RANGE(actor, mind.route.stalls, COUNT, 0, UINT8_MAX),
+    FLAG(actor, mind.route.aside),
 };
 
 static const field projectile_fields[] = {

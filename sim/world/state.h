@@ -92,12 +92,13 @@ typedef struct route {
     lf_vec3 goal;
     int32_t goal_area;
     lf_vec3 waypoint;
-    fix16_t reach; /* of the waypoint */
+    fix16_t span; /* how far off the waypoint was when it was chosen */
     int32_t renew_at;
-    uint8_t action; /* a `nav_action` */
-    bool last;      /* the waypoint is the goal */
-    bool careful;   /* a ledge or a device comes next */
-    uint8_t stalls; /* renewals in a row that found it standing still */
+    uint32_t stalls; /* legs that got nowhere, since the last that got somewhere */
+    uint8_t action;  /* a `nav_action` */
+    bool last;       /* the waypoint is the goal */
+    bool careful;    /* a ledge or a device comes next */
+    bool aside;      /* the waypoint is a step aside, to get free */
 } route;
 
 typedef struct mind {

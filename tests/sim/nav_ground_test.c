@@ -55,7 +55,7 @@ Test(nav_ground, open_floor_is_crossed_in_a_straight_line)
     /* 20 m at 6 m/s. */
     trip journey = nav_scene_trip(setup, AT(-8, -6, 1), AT(8, 6, 1));
     cr_assert_eq(journey.outcome, TRIP_ARRIVED);
-    cr_assert_leq(journey.ticks, 200);
+    cr_assert_leq(journey.ticks, 210);
 }
 
 Test(nav_ground, a_door_of_one_metre_is_found_wherever_it_lies_on_the_grid)

@@ -34,7 +34,8 @@ static void assert_takes(nav_action action, lf_vec3 from, lf_vec3 to)
 
 static uint32_t flags_at(lf_vec3 point)
 {
-    return nav_areas(setup->nav)[nav_scene_spot(setup, point).area].flags & ~(uint32_t)AREA_OPEN;
+    return nav_areas(setup->nav)[nav_scene_spot(setup, point).area].flags &
+           ~(uint32_t)(AREA_OPEN | AREA_EXPOSED);
 }
 
 Test(nav_passage, a_drop_leads_one_way)

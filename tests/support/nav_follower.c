@@ -74,6 +74,14 @@ static void shove(quiet_match *game, actor *body, uint64_t *random)
     movement_displace(game->world, body, vec_sub(end, body->position));
 }
 
+/* The hunted player may have been nudged. */
+static bool has_arrived(const quiet_match *game, const trip *journey, const actor *body)
+{
+    const actor *first = seat_actor(game->world, 0);
+    lf_vec3 gap = vec_sub(body == first ? journey->to.position : first->position, body->position);
+    return body->grounded && vec_length(vec_flat(gap)) <= REACH && fix16_abs(gap.z) <= REACH;
+}
+
 static trip_outcome follow(quiet_match *game, trip *journey, uint32_t most_ticks)
 {
     uint32_t id = take_places(game, journey);
@@ -82,7 +90,7 @@ static trip_outcome follow(quiet_match *game, trip *journey, uint32_t most_ticks
         if (body == NULL || body->health < body->max_health)
             return TRIP_HURT;
         journey->end = body->position;
-        if (body->grounded && vec_within(body->position, journey->to.position, REACH))
+        if (has_arrived(game, journey, body))
             return TRIP_ARRIVED;
         if (body->grounded && journey->shoves != 0 && journey->ticks % SHOVE_INTERVAL == 0)
             shove(game, body, &journey->shoves);
@@ -166,7 +174,8 @@ uint32_t follower_tour(const lf_setup *setup, uint64_t seed, uint32_t trips)
         if (journey.outcome == TRIP_ARRIVED)
             continue;
         failures++;
-        fprintf(stderr, "trip %u, a %s: %s,", (unsigned)i, lf_kind_name(journey.kind), outcomes[journey.outcome]);
+        fprintf(stderr, "trip %u, a %s: %s,", (unsigned)i, lf_kind_name(journey.kind),
+                outcomes[journey.outcome]);
         print_point("from", journey.from.position);
         print_point("to", journey.to.position);
         print_point("ended at", journey.end);
