@@ -1,0 +1,121 @@
+#include "tests/support/bot_match.h"
+
+#include "sim/ai/perception.h"
+#include "sim/world/names.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define WATCH_INTERVAL 5
+#define TRAIL_COUNT 4096
+#define STAYING FIX(1)
+#define ARRIVED FIX(2)
+
+/* Where an actor last got somewhere. They are kept by ID, modulo their count. */
+typedef struct trail {
+    uint32_t id, tick;
+    lf_vec3 position;
+} trail;
+
+typedef struct watch {
+    bot_match result;
+    uint32_t news_tick;
+    trail trails[TRAIL_COUNT];
+} watch;
+
+static void report(watch *seen, const actor *body, const char *fault)
+{
+    (void)snprintf(seen->result.fault, sizeof seen->result.fault,
+                   "tick %u: %s %u (%s) at %.2f %.2f %.2f %s", (unsigned)seen->result.ticks,
+                   kind_names[body->kind], (unsigned)body->id, ai_state_names[body->mind.state],
+                   (double)body->position.x / FIX_ONE, (double)body->position.y / FIX_ONE,
+                   (double)body->position.z / FIX_ONE, fault);
+}
+
+/* This goes by the state that it shows, and not by what it is trying to do. */
+static bool has_somewhere_to_go(const lf_world *world, const actor *body)
+{
+    switch (body->mind.state) {
+    case AI_COVER:
+    case AI_TO_COVER:
+    case AI_MOVING:
+    case AI_ROAMING:
+    case AI_PATROLLING:
+        return true;
+    case AI_CHASING:
+    case AI_HUNTING: {
+        const actor *quarry = perception_nearest_player(world, body);
+        return quarry != NULL && nav_reaches(world->setup->nav, body->area, quarry->area) &&
+               !vec_within(body->position, quarry->position, ARRIVED);
+    }
+    default:
+        return !vec_is_zero(body->wish) && body->kind != LF_KIND_PLAYER;
+    }
+}
+
+static void watch_actor(watch *seen, const lf_world *world, const actor *body)
+{
+    const geometry *space = world->setup->geometry;
+    bounds level = geometry_bounds(space);
+    if (!trace_fits(space, body->position, actor_hull(world->rules, body)))
+        report(seen, body, "is inside a brush");
+    if (!vec_equal(bounds_nearest(&level, body->position), body->position))
+        report(seen, body, "is outside the level");
+    trail *last = &seen->trails[body->id % TRAIL_COUNT];
+    if (last->id != body->id || !vec_within(last->position, body->position, STAYING) ||
+        !has_somewhere_to_go(world, body))
+        *last = (trail){body->id, seen->result.ticks, body->position};
+    if (seen->result.ticks - last->tick >= BOT_MATCH_STUCK_TICKS)
+        report(seen, body, "is stuck");
+}
+
+static void watch_events(watch *seen, const lf_world *world)
+{
+    for (uint32_t i = 0; i < lf_world_event_count(world); i++) {
+        const lf_event *event = lf_world_event(world, i);
+        if (event->type == LF_EVENT_SPAWN || event->type == LF_EVENT_DAMAGE ||
+            event->type == LF_EVENT_KILL)
+            seen->news_tick = event->tick;
+        seen->result.waves_cleared +=
+            event->type == LF_EVENT_WAVE && strcmp(event->detail, "cleared") == 0;
+        seen->result.power_ups +=
+            event->type == LF_EVENT_PICKUP && strcmp(event->detail, "objective") != 0;
+    }
+    if (world->setup->mode == LF_MODE_WAVES &&
+        seen->result.ticks - seen->news_tick >= BOT_MATCH_HANG_TICKS)
+        (void)snprintf(seen->result.fault, sizeof seen->result.fault, "tick %u: wave %u hangs",
+                       (unsigned)seen->result.ticks, (unsigned)world->match->wave);
+}
+
+bot_match bot_match_play(const lf_setup *setup, uint32_t bots, uint32_t most_ticks)
+{
+    lf_world *world = lf_world_create(setup, NULL);
+    watch *seen = calloc(1, sizeof *seen);
+    INVARIANT(world != NULL && seen != NULL);
+    lf_autopilot *pilots[LF_MAX_PLAYERS] = {0};
+    for (uint32_t seat = 0; seat < bots; seat++)
+        pilots[seat] = lf_autopilot_create(setup, seat, NULL);
+
+    for (; seen->result.ticks < most_ticks && !lf_world_finished(world) &&
+           seen->result.fault[0] == '\0';
+         seen->result.ticks++) {
+        lf_input inputs[LF_MAX_PLAYERS] = {{0}};
+        for (uint32_t seat = 0; seat < bots; seat++)
+            inputs[seat] = lf_autopilot_input(pilots[seat], world);
+        lf_world_step(world, inputs);
+        watch_events(seen, world);
+        for (uint32_t i = seen->result.ticks % WATCH_INTERVAL; i < world->match->actor_count;
+             i += WATCH_INTERVAL) {
+            if (world->actors[i].alive)
+                watch_actor(seen, world, &world->actors[i]);
+        }
+    }
+    bot_match result = seen->result;
+    result.end = view_match(world);
+    for (uint32_t seat = 0; seat < bots; seat++)
+        lf_autopilot_destroy(pilots[seat]);
+    free(seen);
+    lf_world_destroy(world);
+    return result;
+}
