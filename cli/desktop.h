@@ -7,7 +7,4 @@
 /* `app_open`, with its messages on standard error and Ctrl-C as a way to quit cleanly. */
 app *desktop_open(lf_error *error);
 
-/* What bare `lockfire` does. Returns the exit status. */
-int desktop_menu(void);
-
 #endif

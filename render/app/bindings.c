@@ -38,6 +38,7 @@ static const struct {
     {"Mouse 4", -SDL_BUTTON_X1},
     {"Mouse 5", -SDL_BUTTON_X2},
     {"Comma", SDL_SCANCODE_COMMA},
+    {"Period", SDL_SCANCODE_PERIOD},
     {"Keypad Comma", SDL_SCANCODE_KP_COMMA},
     {"Semicolon", SDL_SCANCODE_SEMICOLON},
     {"Apostrophe", SDL_SCANCODE_APOSTROPHE},
@@ -89,6 +90,9 @@ bool binding_parse(const char *name, binding *key)
 const char *binding_label(binding key)
 {
     const char *printed = key > 0 ? SDL_GetKeyName(SDL_GetKeyFromScancode((SDL_Scancode)key)) : "";
+    /* These two are specks at a label's size. */
+    if (strcmp(printed, ",") == 0 || strcmp(printed, ".") == 0)
+        return *printed == ',' ? "Comma" : "Period";
     return *printed ? printed : binding_name(key);
 }
 

@@ -2,6 +2,7 @@
 #include "render/hud/parts.h"
 
 #define GOAL_HEIGHT 1.0F /* metres above the floor */
+#define LONGEST_TAG 140.0F
 
 enum {
     STRAGGLERS = 3 /* so few enemies are marked, to spare a search of the level */
@@ -49,20 +50,50 @@ static void draw_goal(const hud_painter *paint)
         from = space_vector(own.position);
     spot at = pin(paint, goal, color);
     draw_beacon(paint->target, at, 10, color);
-    label_draw(paint->target, box_around((spot){at.x, at.y + 34}, 90, 14), FONT_SMALL, ALIGN_CENTER,
-               COLOR_TEXT, "%.0f m", (double)glms_vec3_distance(from, goal));
+    box tag = box_around((spot){at.x, at.y + 36}, 54, 18);
+    shape_plate(paint->target, tag, 4, COLOR_PLATE);
+    label_draw(paint->target, tag, FONT_SMALL, ALIGN_CENTER, COLOR_TEXT, "%.0f m",
+               (double)glms_vec3_distance(from, goal));
 }
 
-static void draw_team_mate(const hud_painter *paint, const actor_view *actor, vec3s top)
+/* The name tags drawn so far. */
+typedef struct tags {
+    box places[LF_MAX_PLAYERS];
+    size_t count;
+} tags;
+
+/* Lifts a tag until it is clear of the others. */
+static box place_tag(tags *drawn, box tag)
 {
+    for (size_t i = 0; i < drawn->count;) {
+        box other = drawn->places[i];
+        bool clear = tag.x >= other.x + other.w || other.x >= tag.x + tag.w ||
+                     tag.y >= other.y + other.h || other.y >= tag.y + tag.h;
+        tag.y = clear ? tag.y : other.y - tag.h - 1;
+        i = clear ? i + 1 : 0;
+    }
+    if (drawn->count < LF_MAX_PLAYERS)
+        drawn->places[drawn->count++] = tag;
+    return tag;
+}
+
+static void draw_team_mate(const hud_painter *paint, const actor_view *actor, vec3s top,
+                           tags *drawn)
+{
+    canvas *target = paint->target;
     spot at;
     if (!project(paint, top, &at) || !box_holds(box_inset(paint->area, 0, 90), at))
         return;
     rgba color = actor->carrying ? COLOR_GOLD : COLOR_FRIEND;
-    shape_arrow(paint->target, (spot){at.x, at.y - 4}, 5, 0.5F, color);
-    if (actor->seat != VIEW_NO_SEAT)
-        label_draw(paint->target, box_around((spot){at.x, at.y - 18}, 160, 14), FONT_SMALL,
-                   ALIGN_CENTER, color, "%s", hud_name(paint->frame, actor->seat));
+    shape_arrow(target, (spot){at.x, at.y - 4}, 7, 0.5F, COLOR_PLATE);
+    shape_arrow(target, (spot){at.x, at.y - 4}, 4, 0.5F, color);
+    if (actor->seat == VIEW_NO_SEAT)
+        return;
+    const char *name = hud_name(paint->frame, actor->seat);
+    float width = fminf(label_width(target, FONT_SMALL, name), LONGEST_TAG) + 12;
+    box tag = place_tag(drawn, box_around((spot){at.x, at.y - 20}, width, 18));
+    shape_plate(target, tag, 4, COLOR_PLATE);
+    label_draw(target, box_inset(tag, 5, 0), FONT_SMALL, ALIGN_CENTER, color, "%s", name);
 }
 
 void hud_draw_markers(const hud_painter *paint)
@@ -70,6 +101,7 @@ void hud_draw_markers(const hud_painter *paint)
     const hud_frame *frame = paint->frame;
     bool hunting = paint->match.mode == LF_MODE_WAVES && paint->match.enemies_left <= STRAGGLERS;
     uint32_t marked = 0;
+    tags drawn = {0};
     for (uint32_t i = 0; i < view_actor_count(frame->world); i++) {
         actor_view actor = view_actor(frame->world, i);
         bool own = frame->crosshair && actor.id == frame->view->subject;
@@ -78,7 +110,7 @@ void hud_draw_markers(const hud_painter *paint)
             !scene_actor_top(frame->stage, actor.id, &top))
             continue;
         if (actor.team == 1)
-            draw_team_mate(paint, &actor, top);
+            draw_team_mate(paint, &actor, top, &drawn);
         else if (hunting && marked++ < STRAGGLERS)
             draw_beacon(paint->target, pin(paint, space_raised(top, 0.3F), COLOR_DANGER), 6,
                         COLOR_DANGER);

@@ -9,7 +9,7 @@
 static void draw_ticks(canvas *target, float gap, float length, float angle, rgba color)
 {
     spot middle = box_middle(canvas_bounds(target));
-    rgba outline = theme_fade(COLOR_INK, 0.5F * (float)(color & 0xFFU) / 255);
+    rgba outline = theme_fade(COLOR_INK, 0.75F * (float)(color & 0xFFU) / 255);
     for (int32_t i = 0; i < 4; i++) {
         float way = angle + (float)i / 4;
         shape_line(target, shape_orbit(middle, gap - 1, way),
@@ -26,7 +26,7 @@ static void draw_crosshair(const hud_painter *paint)
     spot middle = box_middle(canvas_bounds(target));
     float spread = tanf(space_radians(paint->player.spread)) *
                    camera_focal_length(paint->frame->view) / canvas_scale(target);
-    draw_ticks(target, LEAST_GAP + spread, 7, 0, COLOR_TEXT);
+    draw_ticks(target, LEAST_GAP + spread, 8, 0, COLOR_TEXT);
     shape_disc(target, middle, 2.2F, theme_fade(COLOR_INK, 0.5F));
     shape_disc(target, middle, 1.2F, COLOR_TEXT);
 

@@ -8,8 +8,8 @@
 typedef struct gathering {
     inspector *into;
     uint32_t known; /* how many fields it had before */
-    char actor[LF_FIELD_TEXT_SIZE];
-    char player[LF_FIELD_TEXT_SIZE]; /* or empty */
+    char prefix[LF_FIELD_TEXT_SIZE];
+    size_t hidden; /* how much of each path to leave out */
 } gathering;
 
 void inspector_select(inspector *self, uint32_t actor)
@@ -23,13 +23,12 @@ static void gather(void *context, const char *path, const char *value)
 {
     gathering *search = context;
     inspector *self = search->into;
-    bool of_actor = strncmp(path, search->actor, strlen(search->actor)) == 0;
-    bool of_player = *search->player && strncmp(path, search->player, strlen(search->player)) == 0;
-    if ((!of_actor && !of_player) || self->count == INSPECTOR_MAX_FIELDS)
+    if (strncmp(path, search->prefix, strlen(search->prefix)) != 0 ||
+        self->count == INSPECTOR_MAX_FIELDS)
         return;
     inspected_field *field = &self->fields[self->count];
     field->changed = self->count < search->known && strcmp(field->value, value) != 0;
-    SDL_strlcpy(field->name, of_actor ? path + strlen(search->actor) : path, sizeof field->name);
+    SDL_strlcpy(field->name, path + search->hidden, sizeof field->name);
     SDL_strlcpy(field->value, value, sizeof field->value);
     self->count++;
 }
@@ -58,10 +57,14 @@ void inspector_refresh(inspector *self, lf_world *world)
     self->exists = view_find_actor(world, self->actor, &self->seen);
     if (!self->exists)
         return;
-    (void)snprintf(search.actor, sizeof search.actor, "actor[%u].", self->actor);
-    if (self->seen.seat != VIEW_NO_SEAT)
-        (void)snprintf(search.player, sizeof search.player, "player[%d].", self->seen.seat);
+    search.hidden =
+        (size_t)snprintf(search.prefix, sizeof search.prefix, "actor[%u].", self->actor);
     lf_world_visit(world, gather, &search);
+    if (self->seen.seat != VIEW_NO_SEAT) {
+        (void)snprintf(search.prefix, sizeof search.prefix, "player[%d].", self->seen.seat);
+        search.hidden = 0;
+        lf_world_visit(world, gather, &search);
+    }
     inspector_branch(world, &self->seen, self->branch);
 }
 

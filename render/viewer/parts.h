@@ -54,6 +54,7 @@ typedef struct viewer {
     bool switches[ORDER_COUNT];
     inspector inspected;
     bool overlays_stale;
+    bool warned; /* of a divergence */
     bool taking_over, leaving;
 } viewer;
 

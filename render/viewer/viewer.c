@@ -100,6 +100,19 @@ static void name_window(const viewer *self)
         shell_title(self->host, "%s, playing at %gx", self->name, (double)transport_speed(deck));
 }
 
+static void warn_of_divergence(viewer *self)
+{
+    uint32_t tick = 0;
+    if (self->warned || !playback_diverged(self->deck.playback, &tick))
+        return;
+    lf_error problem;
+    error_set(&problem, LF_ERROR_DIVERGED,
+              "%s diverges at tick %u: from there this may not be what its recorder saw",
+              self->name, tick);
+    shell_warn(self->host, problem.message);
+    self->warned = true;
+}
+
 static bool run_frame(viewer *self, lf_error *error)
 {
     if (!transport_update(&self->deck, self->scrubbing ? 0 : self->host->seconds, error))
@@ -110,6 +123,7 @@ static bool run_frame(viewer *self, lf_error *error)
         mount->seat = presenter_next_seat(world, VIEW_NO_SEAT, false);
     if (self->deck.paused)
         sound_silence(self->host->audio);
+    warn_of_divergence(self);
     refresh_overlays(self);
     presenter_draw(&self->show, world, transport_blend(&self->deck));
     if (!self->switches[ORDER_BARE])
