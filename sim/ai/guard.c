@@ -5,8 +5,10 @@
 #include "sim/ai/tactics.h"
 #include "sim/ai/travel.h"
 
+/* It looks on every tick, since a single glimpse decides a match. */
 static bool sees_player(thought *ai)
 {
+    thought_wake_at(ai, ai->now + TICK);
     actor *seen = perception_spot(ai, true);
     if (seen != NULL)
         perception_fix_on(ai, seen);

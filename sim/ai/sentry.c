@@ -3,13 +3,15 @@
 #include "sim/ai/kinds.h"
 #include "sim/ai/perception.h"
 
+/* It looks on every tick, so that its range and its patience are exact. */
 static void watch(thought *ai)
 {
+    thought_wake_at(ai, ai->now + TICK);
     if (ai->target != NULL) {
         ai->mind->sees = perception_sees(ai->world, ai->self, ai->target, ai->kind->sight_range);
         if (ai->mind->sees)
             perception_fix_on(ai, ai->target);
-        if (ai->mind->sees || !thought_reached(ai, ai->mind->seen_at + ai->rules->sentry.release))
+        if (ai->mind->sees || ai->now - ai->mind->seen_at < ai->rules->sentry.release)
             return;
     }
     /* It lets go before it takes another. */

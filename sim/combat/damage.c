@@ -4,6 +4,7 @@
 #include "sim/combat/blast.h"
 #include "sim/world/events.h"
 #include "sim/world/players.h"
+#include "sim/world/spawn.h"
 
 #include <string.h>
 
@@ -56,7 +57,8 @@ static void keep_score(lf_world *world, source from, const actor *victim)
     player *loser = seat_player(world, victim->seat);
     if (loser != NULL) {
         loser->deaths++;
-        loser->respawn_at = world_now(world) + world->rules->match.respawn;
+        /* Every system sees them dead once, so that what they carried is dropped. */
+        loser->respawn_at = world_now(world) + fix16_max(world->rules->match.respawn, TICK);
     }
     if (!teams_hostile(from.team, victim->team) || lf_world_finished(world))
         return;
@@ -98,10 +100,13 @@ void damage_kill(lf_world *world, source from, actor *victim)
 
 void damage_destroy(lf_world *world, actor *body)
 {
-    if (body->kind == LF_KIND_PLAYER && world->rules->damage.scale == 0)
+    bool is_a_thing = actor_is_loose(body) && !body->mind.in_wave;
+    if (world->rules->damage.scale > 0 || is_a_thing)
+        damage_kill(world, THE_LEVEL, body);
+    else if (body->origin == NO_ENTITY)
         player_send_to_spawn(world, body);
     else
-        damage_kill(world, THE_LEVEL, body);
+        spawn_teleport(world, body, (uint32_t)body->origin);
 }
 
 void damage_count_hit(const lf_world *world, source from, zone where)

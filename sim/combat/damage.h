@@ -38,7 +38,7 @@ void damage_heal(lf_world *world, actor *body, fix16_t amount);
 void damage_kill(lf_world *world, source from, actor *victim);
 
 /* The level's own way to kill: the void, a black hole, a deadly volume. While `damage.scale` is 0
- * it sends a player back to a spawn instead. */
+ * it takes only crates and placed trackers, and sends anybody else back to where they spawned. */
 void damage_destroy(lf_world *world, actor *body);
 
 /* Counts a shot that found an enemy, if a player fired it. */

@@ -34,6 +34,7 @@ static void switch_weapon(lf_world *world, player *record, actor *body, lf_weapo
             (uint16_t)fix16_max((int32_t)magazine - held->ammunition, 0);
     weapon_issue(world, body, weapon);
     held->ammunition = (uint16_t)fix16_max(held->ammunition - record->spent[weapon - 1], 0);
+    held->recoil = 0;
     held->ready_at =
         fix16_max(held->ready_at, world_now(world) + world->rules->character.switch_time);
 }

@@ -10,7 +10,9 @@ static void fill_team(lf_world *world, uint32_t team, int32_t wanted, const plac
     for (; wanted > 0 && spawn_has_room(world, LF_KIND_TROOPER); wanted--) {
         spawn_def def = spawn_defaults(world->rules, LF_KIND_TROOPER);
         def.team = team;
-        spawn_at(world, &def, mode_pick_spawn(world, spawns, team, NO_ENTITY));
+        uint32_t place = mode_pick_spawn(world, spawns, team, NO_ENTITY);
+        def.origin = (int32_t)place;
+        spawn_at(world, &def, place);
         spawn_actor(world, &def);
     }
 }

@@ -52,6 +52,8 @@ static void run(lf_world *world)
         const actor *body = seat_living(world, seat);
         if (body != NULL)
             follow_player(world, seat, body);
+        else
+            world->players[seat].at_extraction = false;
         carried |= world->players[seat].carrying;
     }
     if (world->match->phase == PHASE_ESCAPE && !carried)

@@ -110,13 +110,14 @@ static void keep_useful(lf_world *world, actor *enemy)
     if (!is_getting_at_somebody(world, enemy)) {
         if (!overdue)
             return;
-        if (memory->moved_on) {
+        if (memory->moved_on && world->rules->damage.scale > 0) {
             damage_kill(world, THE_LEVEL, enemy);
             return;
         }
         uint32_t place =
             mode_pick_spawn(world, &world->setup->places->enemy_spawns, enemy->team, enemy->origin);
         spawn_teleport(world, enemy, place);
+        enemy->origin = (int32_t)place;
         memory->moved_on = true;
     }
     memory->useful_at = world_now(world);

@@ -120,6 +120,12 @@ void scene_face(uint32_t seat, double yaw, double pitch)
     here.inputs[seat].pitch = (int16_t)lround(pitch * TURN / 360);
 }
 
+void scene_shoot(uint32_t seat, lf_vec3 point)
+{
+    scene_aim(seat, point);
+    scene_tap(seat, LF_BUTTON_FIRE);
+}
+
 void scene_poke(uint32_t id, const char *field, const char *value)
 {
     char path[LF_FIELD_TEXT_SIZE];

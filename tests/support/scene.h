@@ -32,6 +32,9 @@ typedef struct test_scene {
 
 extern test_scene here;
 
+/* Rules for a test that wants every shot to go where it was aimed. */
+#define NO_SPREAD " rifle.spread_max=0 pistol.spread_max=0 blaster.spread_max=0 "
+
 /* ---- Setting up ---- */
 
 /* A closed room, 12 m high, with a player's spawn in its middle that faces +X. */
@@ -56,6 +59,9 @@ void scene_tap(uint32_t seat, uint8_t buttons);
 /* Turns a seat's eyes to a point, or to absolute angles in degrees. */
 void scene_aim(uint32_t seat, lf_vec3 point);
 void scene_face(uint32_t seat, double yaw, double pitch);
+
+/* Turns a seat to a point, and pulls the trigger for one tick. */
+void scene_shoot(uint32_t seat, lf_vec3 point);
 
 /* These change the world from outside, as `--poke` does. A field is like "health" or "yaw". */
 void scene_poke(uint32_t id, const char *field, const char *value);
