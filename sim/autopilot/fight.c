@@ -8,9 +8,13 @@
 #include "sim/world/places.h"
 
 #define LOOK_TICKS 8
-#define REACTION_TICKS 14
-#define TURN_PER_TICK DEGREES(7)
-#define WOBBLE MILLIDEGREES(900)
+#define REACTION_TICKS 24
+#define TURN_PER_TICK DEGREES(6)
+#define WOBBLE MILLIDEGREES(2600)
+/* Its aim trails a moving target by this many seconds. */
+#define AIM_LAG MILLI(70)
+/* Beyond this it notices only what is in front of it, unless that is after it. */
+#define AWARENESS FIX(8)
 #define SIGHT FIX(45)
 #define TRACKER_DANGER FIX(7)
 #define PISTOL_DISTANCE FIX(22)
@@ -25,6 +29,12 @@ static bool is_enemy(const actor *self, const actor *other)
     return other->alive && teams_hostile(self->team, other->team);
 }
 
+static bool notices(const actor *self, const actor *other)
+{
+    return vec_within(self->position, other->position, AWARENESS) || other->mind.target == self->id ||
+           vec_dot(angle_direction(self->yaw, 0), vec_sub(other->position, self->position)) > 0;
+}
+
 /* A tracker counts as nearer than it is, and so does the enemy that it is already fighting. */
 static const actor *pick_target(const lf_autopilot *pilot, const lf_world *world, const actor *self)
 {
@@ -36,7 +46,7 @@ static const actor *pick_target(const lf_autopilot *pilot, const lf_world *world
         int64_t cost = vec_square(vec_sub(other->position, self->position));
         cost /=
             (other->kind == LF_KIND_TRACKER ? 2 : 1) * (other->id == pilot->fight.target ? 2 : 1);
-        if (is_enemy(self, other) && cost < least &&
+        if (is_enemy(self, other) && cost < least && notices(self, other) &&
             trace_clear(world->setup->geometry, eyes, actor_eyes(world->rules, other))) {
             best = other;
             least = cost;
@@ -206,7 +216,7 @@ static lf_vec3 line_of_fire(const lf_world *world, const actor *self, const acto
         point = actor_eyes(rules, target);
     fix16_t speed = weapon_rules_of(rules, self->arms.weapon)->speed;
     fix16_t seconds = speed == 0 ? 0 : fix16_min(fix_div(vec_distance(eyes, point), speed), FIX(2));
-    point = vec_along(point, vec_flat(target->velocity), seconds);
+    point = vec_along(point, vec_flat(target->velocity), seconds - AIM_LAG);
     if (weapon_def_of(self->arms.weapon)->loose)
         point.z =
             target->position.z + fix_mul(rules->physics.gravity, fix_mul(seconds, seconds)) / 2;
