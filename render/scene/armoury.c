@@ -117,7 +117,7 @@ void armoury_draw(sketch *frame, const cast_member *member, mat4s hold)
     held.accent = armoury_accent(member->actor.weapon, member->actor.team);
     float since = (float)(frame->now - member->shot_at);
     bool thrown = member->actor.weapon == LF_WEAPON_PEBBLE && since < DRAW_TIME;
-    livery colours = {{0x5E6A80, 0xD5D9DE, 0x2C313D, held.accent}, 0};
+    livery colours = {{0x5E6A80, 0xBCC4D1, 0x2C313D, held.accent}, 0};
     if (!thrown)
         model_draw(frame, held.parts, hold, &colours);
     if (since < FLAME_TIME && held.flash > 0)
@@ -137,8 +137,8 @@ static mat4s hold_in_view(const sketch *frame, const cast *actors, const cast_me
     pose stance = cast_pose(actors, member);
     float sway = fminf(glms_vec3_norm(stance.travel) / 5, 1) * (1 - stance.airborne) *
                  (1 - 0.8F * stance.zoom);
-    vec3s place = glms_vec3_lerp(space_point(0.46F, -0.21F, -0.255F),
-                                 space_point(0.5F, -0.11F, -0.225F), stance.zoom);
+    vec3s place = glms_vec3_lerp(space_point(0.56F, -0.25F, -0.29F),
+                                 space_point(0.6F, -0.14F, -0.25F), stance.zoom);
     place.y += 0.01F * sway * cosf(stance.stride);
     place.z += 0.008F * sway * cosf(2 * stance.stride) + 0.015F * stance.airborne;
     place.z += armoury_gun(member->actor.weapon)->reach * 0.3F;
@@ -167,10 +167,9 @@ void armoury_draw_in_view(sketch *frame, const cast *actors)
     mat4s hold = hold_in_view(frame, actors, member);
     livery colours = outfit_of(&member->actor).colours;
     armoury_draw(frame, member, hold);
-    draw_arm(frame, space_within(eye, 0.12F, -0.34F, -0.45F), space_within(hold, 0, 0, 0),
-             &colours);
+    draw_arm(frame, space_within(eye, 0.2F, -0.38F, -0.5F), space_within(hold, 0, 0, 0), &colours);
     if (member->actor.weapon != LF_WEAPON_PEBBLE)
-        draw_arm(frame, space_within(eye, 0.32F, 0.06F, -0.5F),
+        draw_arm(frame, space_within(eye, 0.42F, 0.02F, -0.56F),
                  glms_mat4_mulv3(hold, armoury_gun(member->actor.weapon)->left_hand, 1), &colours);
 }
 

@@ -89,12 +89,12 @@ static void draw_fireball(sketch *frame, burst *shape)
         way.z = 0.75F * way.z + 0.3F;
         float out = dice_between(&shape->seed, 0.15F, 1);
         float age = shape->age / dice_between(&shape->seed, 0.6F, 1);
-        float cooled = age * (0.8F + 0.9F * out);
+        float cooled = age * (0.45F + 1.1F * out);
         if (age >= 1)
             continue;
-        vec3s at = space_along(shape->position, way, 0.42F * shape->size * out * swell(2.5F * age));
+        vec3s at = space_along(shape->position, way, 0.5F * shape->size * out * swell(2.5F * age));
         at.z += 0.3F * shape->size * age * age;
-        float size = shape->size * (0.38F - 0.17F * out) * swell(0.12F + 5 * age) * (1 - age * age);
+        float size = shape->size * (0.5F - 0.22F * out) * swell(0.18F + 5 * age) * (1 - age * age);
         /* One that would swallow the camera gives way. */
         size = fminf(size, glms_vec3_distance(at, frame->view.position) - 0.8F);
         colour tint =
@@ -102,7 +102,7 @@ static void draw_fireball(sketch *frame, burst *shape)
         float smoke = glm_clamp_zo(5 * cooled - 2);
         if (size > 0)
             draw_tumbling(frame, SHAPE_BALL, at, size, (float)i + age,
-                          colour_mix(tint, 0x5C5866, smoke), 0.85F * (1 - smoke));
+                          colour_mix(tint, 0x736E7D, smoke), 0.8F - 0.7F * smoke);
     }
 }
 
@@ -111,7 +111,8 @@ void burst_explosion(sketch *frame, burst shape)
     draw_fireball(frame, &shape);
     float blaze = glm_clamp_zo(1 - 3.5F * shape.age);
     sketch_spot(frame, shape.position, 0.9F * shape.size, ink_glow(0xFFB347, blaze));
-    sketch_flash(frame, space_raised(shape.position, 0.7F), 2.4F * shape.size, 0xFFA347, 4 * blaze);
+    sketch_flash(frame, space_raised(shape.position, 0.7F), 2.4F * shape.size, 0xFFA347,
+                 1.8F * blaze);
     shape.vector = glms_vec3_scale(SPACE_UP, 0.7F);
     for (uint32_t i = 0; i < 16; i++) {
         vec3s velocity = scatter(&shape, 1.3F * shape.size, 3 * shape.size);

@@ -7,7 +7,7 @@ static const climate CLIMATES[MODE_COUNT] = {
                        .sun_pitch = 0.68F,
                        .sun = 0xF5D3A3,
                        .above = 0x9FAED0,
-                       .below = 0x9A8C88,
+                       .below = 0xB8A096,
                        .zenith = 0x4379BF,
                        .horizon = 0xF2D9BF,
                        .hills = 0x8C86A8,
@@ -17,7 +17,7 @@ static const climate CLIMATES[MODE_COUNT] = {
                          .sun_pitch = 0.8F,
                          .sun = 0x8A9CBF,
                          .above = 0x7480AD,
-                         .below = 0x5E5C80,
+                         .below = 0x6E6890,
                          .zenith = 0x0F1736,
                          .horizon = 0x54548A,
                          .hills = 0x1E2348,
@@ -28,7 +28,7 @@ static const climate CLIMATES[MODE_COUNT] = {
                           .sun_pitch = 0.9F,
                           .sun = 0xDECFB0,
                           .above = 0xA0B2CF,
-                          .below = 0x969488,
+                          .below = 0xB5AC98,
                           .zenith = 0x3A82D1,
                           .horizon = 0xD3E6EE,
                           .hills = 0x5F9094,
@@ -38,7 +38,7 @@ static const climate CLIMATES[MODE_COUNT] = {
                          .sun_pitch = 0.8F,
                          .sun = 0xE3D1B3,
                          .above = 0xA3B3D1,
-                         .below = 0x98938F,
+                         .below = 0xBAA99C,
                          .zenith = 0x4A90CF,
                          .horizon = 0xE6E8E0,
                          .hills = 0x7E9AB0,
@@ -50,9 +50,9 @@ climate climate_of(lf_mode mode, bool indoors)
 {
     climate weather = CLIMATES[mode];
     if (indoors) {
-        weather.above = colour_mix(weather.above, 0xD9D6D9, 0.5F);
-        weather.below = colour_mix(weather.below, 0xA8A0A0, 0.5F);
-        weather.sun = colour_mix(weather.sun, 0, 0.15F);
+        weather.above = colour_mix(weather.above, 0xE6E3E6, 0.62F);
+        weather.below = colour_mix(weather.below, 0xBDB5B5, 0.6F);
+        weather.sun = colour_mix(weather.sun, 0, 0.22F);
     }
     return weather;
 }

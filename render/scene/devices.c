@@ -203,8 +203,12 @@ void devices_draw(sketch *frame, const cast *actors)
         if (!DRAWINGS[thing->type])
             continue;
         bounds box = {thing->origin, thing->origin};
-        if (thing->brush_count > 0)
+        if (thing->brush_count > 0) {
+            /* A volume often shares its sides with walls, where the two would flicker. */
+            lf_vec3 inset = {FIX(0.02), FIX(0.02), 0};
             box = geometry_entity_bounds(setup->geometry, thing);
+            box = (bounds){vec_add(box.min, inset), vec_sub(box.max, inset)};
+        }
         device self = {thing, space_vector(box.min), space_vector(vec_sub(box.max, box.min)),
                        space_vector(bounds_centre(&box)), i};
         self.base.z = self.low.z;

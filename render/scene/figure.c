@@ -82,7 +82,8 @@ static skeleton pose_skeleton(const cast *actors, const cast_member *member, con
     /* At ease, the weapon points down and across the body. */
     float ease = 1 - stance->aim;
     mat4s hold = glms_rotate_y(glms_translate_z(bent, SHOULDER_HEIGHT), -bend - stance->pitch);
-    hold = glms_translate(hold, space_point(0.27F - 0.05F * ease, -0.16F, -0.06F - 0.16F * ease));
+    hold = glms_translate(
+        hold, space_point(0.27F - 0.05F * ease, -0.21F + 0.05F * ease, -0.05F - 0.16F * ease));
     hold = glms_rotate_y(glms_rotate_z(hold, 0.9F * ease), 0.45F * ease);
     bones.hold = armoury_handle(hold, member, stance, now);
     return bones;

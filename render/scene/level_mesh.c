@@ -47,7 +47,7 @@ static level_vertex make_vertex(const level_mesh *mesh, const face *side, uint32
     vec2s point = {{glms_vec3_dot(position, across), glms_vec3_dot(position, along)}};
     vec2s luxel_at = lightmap_coordinates(&mesh->light, face_index, point);
     const pattern *cells = look->cells;
-    return (level_vertex){
+    level_vertex made = {
         .position = position,
         .normal = side->surface.normal,
         .cell = {(point.x + point.y * cells->slant) / cells->width, point.y / cells->height},
@@ -55,6 +55,8 @@ static level_vertex make_vertex(const level_mesh *mesh, const face *side, uint32
         .lines = {cells->upright / cells->width / 2, cells->level / cells->height / 2},
         .style = {cells->darkness, cells->variety, cells->stagger},
         .tint = colour_pack(look->tint, look->glow)};
+    lightmap_limits(&mesh->light, face_index, made.limits);
+    return made;
 }
 
 static void add_face(level_mesh *mesh, const face_list *list, uint32_t index, const finish *look)

@@ -12,6 +12,7 @@ typedef struct level_vertex {
     float lines[2];    /* half the widths of the pattern's lines, in cells */
     float style[3];    /* the pattern's darkness, variety and stagger */
     colour_bytes tint; /* the extra byte is its glow */
+    vec2s limits[2];   /* of the face's part of the lightmap */
 } level_vertex;
 
 /* A run of vertices, three to a triangle, whose faces are near one another. */

@@ -59,20 +59,23 @@ static vec4s linear(colour tint)
 
 frame_block lighting_block(const climate *weather)
 {
-    return (frame_block){
-        .sun_direction = glms_vec4(space_direction(weather->sun_yaw, weather->sun_pitch), 0),
-        .sun = linear(weather->sun),
-        .above = linear(weather->above),
-        .below = linear(weather->below),
-        .fog = glms_vec4(colour_vector(weather->horizon), glm_pow2(weather->visibility)),
-        .roof = {{0, 0, 0, 1}}};
+    return (frame_block){.sun_direction =
+                             glms_vec4(space_direction(weather->sun_yaw, weather->sun_pitch), 0),
+                         .sun = linear(weather->sun),
+                         .above = linear(weather->above),
+                         .below = linear(weather->below),
+                         .fog = glms_vec4(colour_vector(weather->horizon), 1),
+                         .roof = {{0, 0, 0, 1}}};
 }
 
-void lighting_set_frame(frame_block *block, const sketch *frame)
+void lighting_set_frame(frame_block *block, const climate *weather, const sketch *frame)
 {
     /* A float keeps the time exact for only so long. Every ripple repeats in this many seconds. */
     const double period = 20 * GLM_PI;
     const camera *view = &frame->view;
+    /* A camera that looks down from on high is above the haze. */
+    float steepness = glm_smoothstep(0.6F, 1.1F, -view->pitch);
+    block->fog.w = glm_pow2(weather->visibility * (1 + 3 * steepness));
     block->eye = glms_vec4(view->position, (float)fmod(frame->now, period));
     block->roof = view->cuts_roof ? (vec4s){{0, 0, -1, view->roof}} : (vec4s){{0, 0, 0, 1}};
     for (uint32_t i = 0; i < SKETCH_FLASHES; i++) {

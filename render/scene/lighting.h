@@ -27,8 +27,8 @@ typedef struct frame_block {
 /* The block for a climate, with no roof cut and no flashes. */
 frame_block lighting_block(const climate *weather);
 
-/* Gives the block a frame's eye, time, roof cut and flashes. */
-void lighting_set_frame(frame_block *block, const sketch *frame);
+/* Gives the block a frame's eye, time, fog, roof cut and flashes. */
+void lighting_set_frame(frame_block *block, const climate *weather, const sketch *frame);
 
 /* Sends the block to the buffer, and has every shader read it. */
 void lighting_upload(GLuint buffer, const frame_block *block);

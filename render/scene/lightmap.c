@@ -111,3 +111,12 @@ vec2s lightmap_coordinates(const lightmap *map, uint32_t face_index, vec2s point
     return (vec2s){{(at.x + (float)area->x + 0.5F) / LIGHTMAP_WIDTH,
                     (at.y + (float)area->y + 0.5F) / (float)map->height}};
 }
+
+void lightmap_limits(const lightmap *map, uint32_t face_index, vec2s limits[2])
+{
+    const chart *area = &map->charts[face_index];
+    vec2s span = {{(float)(area->columns - 1), (float)(area->rows - 1)}};
+    limits[0] = lightmap_coordinates(map, face_index, area->start);
+    limits[1] = lightmap_coordinates(
+        map, face_index, glms_vec2_add(area->start, glms_vec2_scale(span, area->spacing)));
+}

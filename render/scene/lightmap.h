@@ -40,6 +40,9 @@ typedef struct lightmap {
 bool lightmap_bake(lightmap *map, const lf_setup *setup, const face_list *list, bool indoors);
 void lightmap_free(lightmap *map);
 
+/* The texture coordinates of the first and the last luxel of a face. */
+void lightmap_limits(const lightmap *map, uint32_t face_index, vec2s limits[2]);
+
 /* The texture coordinates of a point of a face, given along the face's axes. */
 vec2s lightmap_coordinates(const lightmap *map, uint32_t face_index, vec2s point);
 

@@ -89,7 +89,7 @@ static const part SENTRY_BASE[] = {
 /* A peaked cap and a long coat. */
 static const part GUARD_HEAD[] = {
     {SHAPE_BLOCK, PAINT_SECOND, {0, 0, -15}, {230, 220, 250}, 0, false},
-    {SHAPE_BOX, PAINT_LIGHT, {110, 0, 5}, {30, 170, 40}, 0, false},
+    {SHAPE_BOX, PAINT_DARK, {110, 0, 5}, {30, 190, 55}, 0, false},
     {SHAPE_ROD, PAINT_DARK, {0, 0, 80}, {270, 260, 70}, 0, false},
     {SHAPE_ROD, PAINT_MAIN, {10, 0, 135}, {370, 340, 55}, -8, false},
     {SHAPE_BOX, PAINT_DARK, {170, 0, 55}, {130, 200, 22}, 12, false},
@@ -122,7 +122,7 @@ static const outfit OUTFITS[] = {
     [LF_KIND_PLAYER] = {PLAYER_HEAD, PLAYER_TORSO, NULL, 0.15F, PAINT_MAIN, PAINT_MAIN,
                         {{0, 0xEEF0F2, 0x353D4F, 0x8FF4FF}, 0}},
     [LF_KIND_DUMMY] = {DUMMY_HEAD, DUMMY_TORSO, DUMMY_BASE, 0.11F, PAINT_MAIN, PAINT_MAIN,
-                       {{0xDDB67E, 0xD9483B, 0x5A5048, 0xE6E0D4}, 0}},
+                       {{0xB98A58, 0xD9483B, 0x5A5048, 0xE6E0D4}, 0}},
     [LF_KIND_TRACKER] = {.colours = {{0xE8452F, 0xC9CED6, 0x2E3140, 0xFFB03A}, 0}},
     [LF_KIND_SOLDIER] = {SOLDIER_HEAD, SOLDIER_TORSO, NULL, 0.19F, PAINT_DARK, PAINT_MAIN,
                          {{0xD93A32, 0xEBD9BE, 0x3A2F38, 0xFFD45C}, 0}},
@@ -133,7 +133,7 @@ static const outfit OUTFITS[] = {
     [LF_KIND_SENTRY] = {SENTRY_HEAD, SENTRY_TORSO, SENTRY_BASE, 0.13F, PAINT_DARK, PAINT_DARK,
                         {{0xF2BE2E, 0x69707D, 0x30333D, 0xFF4A3A}, 0}},
     [LF_KIND_GUARD] = {GUARD_HEAD, GUARD_TORSO, NULL, 0.14F, PAINT_MAIN, PAINT_DARK,
-                       {{0xE8A23C, 0xE6D5C3, 0x33304A, 0xFFF2B8}, 0.12F}},
+                       {{0xE8508C, 0xD9B89C, 0x33304A, 0xFFF2B8}, 0.2F}},
 };
 // clang-format on
 

@@ -10,11 +10,12 @@
 #define ARM_LENGTH 2.9F
 #define ZOOMED_ARM_LENGTH 2.0F
 #define DEAD_ARM_LENGTH 4.5F
-#define SHOULDER_OUT 0.62F
-#define SHOULDER_RISE 0.36F /* for each metre out */
-#define LENS_RADIUS 0.12F   /* more than the near plane reaches */
-#define TOO_CLOSE 0.75F     /* nearer than this, the subject's body would fill the picture */
-#define HEADROOM 2.4F       /* of a roof's cut, above the subject's feet */
+#define SHOULDER_OUT 0.78F
+#define SHOULDER_RISE 0.3F /* for each metre out */
+#define LENS_RADIUS 0.12F  /* more than the near plane reaches */
+#define TOO_CLOSE 0.75F    /* nearer than this, the subject's body would fill the picture */
+#define HEADROOM 2.4F      /* of a roof's cut, above the subject's feet */
+#define AREA_MARGIN 5.0F   /* round a level's entities, as seen from overhead */
 #define AIM_RANGE 500
 
 #define OVERHEAD_PITCH (-1.08F)
@@ -155,12 +156,29 @@ static float roof_over_spawns(const lf_level *level)
     return highest + HEADROOM / 2;
 }
 
+/* The box round what a level places, which leaves out far scenery and the sky. */
+static void played_area(const lf_setup *setup, vec3s box[2])
+{
+    glms_aabb_invalidate(box);
+    for (uint32_t i = 0; i < setup->level->entity_count; i++) {
+        vec3s origin = space_vector(setup->level->entities[i].origin);
+        if (setup->level->entities[i].type == ENTITY_HURT)
+            continue;
+        box[0] = glms_vec3_minv(box[0], glms_vec3_subs(origin, AREA_MARGIN));
+        box[1] = glms_vec3_maxv(box[1], glms_vec3_adds(origin, AREA_MARGIN));
+    }
+}
+
 static void look_from_above(rig *mount, const cast *actors, const cast_member *member, camera *view,
                             float seconds)
 {
     bounds level = geometry_bounds(actors->setup->geometry);
-    vec3s focus = space_vector(bounds_centre(&level));
-    float range = space_number(vec_distance(level.min, level.max)) * 0.95F;
+    vec3s area[2];
+    played_area(actors->setup, area);
+    vec3s size = glms_vec3_sub(area[1], area[0]);
+    /* The near side of the area looks larger, and needs more of the picture. */
+    vec3s focus = space_along(glms_aabb_center(area), space_point(0, -1, 0), 0.08F * size.y);
+    float range = 1.35F * fmaxf(size.y, size.x * (float)view->height / (float)view->width);
     float roof = roof_over_spawns(actors->setup->level);
     bool roofed = actors->indoors;
     if (member) {

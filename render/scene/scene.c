@@ -27,6 +27,7 @@ enum {
 
 struct scene {
     bool fine;
+    climate weather;
     cast actors;
     effects aftermath;
     overlay_set thinking;
@@ -55,12 +56,12 @@ scene *scene_create(const lf_setup *setup, scene_quality quality, lf_error *erro
     memset(stage, 0, sizeof *stage);
     stage->fine = quality == SCENE_HIGH;
     stage->actors = cast_empty(setup);
-    climate weather = climate_of(setup->mode, stage->actors.indoors);
-    stage->block = lighting_block(&weather);
+    stage->weather = climate_of(setup->mode, stage->actors.indoors);
+    stage->block = lighting_block(&stage->weather);
     glGenBuffers(1, &stage->block_buffer);
     shadow_create(&stage->sun);
     if (scenery_create(&stage->level, setup, stage->actors.indoors, stage->fine, error) &&
-        sky_create(&stage->backdrop, &weather, error) &&
+        sky_create(&stage->backdrop, &stage->weather, error) &&
         painter_create(&stage->models, stage->fine, error))
         return stage;
     scene_destroy(stage);
@@ -197,7 +198,7 @@ void scene_draw(scene *stage, const camera *view)
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &destination);
     stage->draw_calls = 0;
     sketch_everything(stage, view);
-    lighting_set_frame(&stage->block, &stage->frame);
+    lighting_set_frame(&stage->block, &stage->weather, &stage->frame);
     glDisable(GL_BLEND);
     glEnable(GL_DEPTH_TEST);
     draw_shadows(stage, view);

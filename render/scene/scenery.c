@@ -6,7 +6,7 @@ static const attribute LAYOUT[] = {
     {offsetof(level_vertex, position), 3}, {offsetof(level_vertex, normal), 3},
     {offsetof(level_vertex, cell), 2},     {offsetof(level_vertex, luxel), 2},
     {offsetof(level_vertex, lines), 2},    {offsetof(level_vertex, style), 3},
-    {offsetof(level_vertex, tint), 0}};
+    {offsetof(level_vertex, tint), 0},     {offsetof(level_vertex, limits), 4}};
 
 static const char VERTEX[] =
     "layout(location = 0) in vec3 position;\n"
@@ -16,18 +16,20 @@ static const char VERTEX[] =
     "layout(location = 4) in vec2 lines;\n"
     "layout(location = 5) in vec3 style;\n"
     "layout(location = 6) in vec4 tint;\n"
+    "layout(location = 7) in vec4 limits;\n"
     "out vec3 v_from_eye, v_shadow;\n"
     "out vec2 v_cell;\n"
-    "centroid out vec2 v_luxel;\n"
+    "out vec2 v_luxel;\n"
     "flat out vec2 v_lines;\n"
     "flat out vec3 v_normal, v_style, v_shade, v_sun;\n"
-    "flat out vec4 v_tint;\n"
+    "flat out vec4 v_tint, v_limits;\n"
     "void main() {\n"
     "    gl_Position = u_view * vec4(position, 1.0);\n"
     "    gl_ClipDistance[0] = dot(u_roof, vec4(position, 1.0));\n"
     "    v_from_eye = position - u_eye.xyz;\n"
     "    v_shadow = shadow_place(position, normal);\n"
     "    v_cell = cell; v_luxel = luxel; v_lines = lines; v_normal = normal; v_style = style;\n"
+    "    v_limits = limits;\n"
     "    v_shade = shade_light(normal);\n"
     "    v_sun = sun_light(normal);\n"
     "    v_tint = vec4(tint.rgb * tint.rgb, tint.a);\n"
@@ -37,10 +39,10 @@ static const char SOLID_FRAGMENT[] =
     "uniform sampler2D u_lightmap;\n"
     "in vec3 v_from_eye, v_shadow;\n"
     "in vec2 v_cell;\n"
-    "centroid in vec2 v_luxel;\n"
+    "in vec2 v_luxel;\n"
     "flat in vec2 v_lines;\n"
     "flat in vec3 v_normal, v_style, v_shade, v_sun;\n"
-    "flat in vec4 v_tint;\n"
+    "flat in vec4 v_tint, v_limits;\n"
     "out vec4 pixel;\n"
     /* Each line is averaged over the pixel, and fades to its mean as the cells grow too small. */
     "float pattern() {\n"
@@ -56,7 +58,12 @@ static const char SOLID_FRAGMENT[] =
     "           (1.0 + lot * v_style.y * (1.0 - max(blur.x, blur.y)));\n"
     "}\n"
     "void main() {\n"
+    /* Multisampling shades pixels whose middles are off the face, and so off its luxels. */
+    "#ifdef FINE\n"
+    "    vec3 baked = texture(u_lightmap, clamp(v_luxel, v_limits.xy, v_limits.zw)).rgb;\n"
+    "#else\n"
     "    vec3 baked = texture(u_lightmap, v_luxel).rgb;\n"
+    "#endif\n"
     "    float edge = clamp((0.545 - baked.g) / (fwidth(baked.g) + 0.004) + 0.5, 0.0, 1.0);\n"
     "    float paint = mix(pattern(), 1.14, edge * 0.8);\n"
     "    vec3 light = (v_shade + vec3(0.75, 0.52, 0.26) * baked.b) * baked.r +\n"

@@ -35,8 +35,9 @@ static void draw_badge(sketch *frame, const badge *sign, vec3s head, float age)
 {
     /* It pops up when the state changes, and stays legible from afar. */
     float distance = glms_vec3_distance(head, frame->view.position);
-    float radius = sign->radius * fmaxf(distance / 10, 1) * (1 + 0.6F * expf(-9 * age));
+    float radius = sign->radius * sqrtf(fmaxf(distance / 5, 1)) * (1 + 0.6F * expf(-9 * age));
     vec3s centre = on_screen_plane(frame, head, 0, radius * 1.2F);
+    centre = space_along(centre, frame->axes.forward, -radius);
     ink dark = ink_solid(0x141A2B);
     sketch_spot(frame, centre, radius * 1.14F, dark);
     sketch_spot(frame, centre, radius, ink_solid(sign->tint));

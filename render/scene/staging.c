@@ -26,14 +26,29 @@ static void draw_soft_shadow(sketch *frame, const cast *actors, const cast_membe
                  2.1F * space_number(member->actor.radius), shade);
 }
 
+/* From high above, a figure is a speck. A ring says where it is, and on whose side. */
+static void draw_marker(sketch *frame, const cast *actors, const cast_member *member)
+{
+    vec3s feet = cast_pose(actors, member).position;
+    float shown = glm_smoothstep(12, 20, frame->view.position.z - feet.z);
+    if (shown == 0 || member->actor.kind == LF_KIND_CRATE)
+        return;
+    colour tint = member->actor.team == PLAYERS_TEAM ? 0x2FA8FF : 0xFF3B4E;
+    sketch_decal(frame, space_raised(feet, 0.2F), SPACE_UP,
+                 fmaxf(11 * sketch_line_unit(frame, feet), 0.7F),
+                 (ink){tint, shown, 0.15F, 0.55F, 1});
+}
+
 static void draw_member(sketch *frame, const cast *actors, const cast_member *member)
 {
     const actor_view *actor = &member->actor;
     float reach = space_number(actor->height) + 1 + (frame->fine ? SHADOW_THROW : 0);
     if (!sketch_shows(frame, member->after.position, reach))
         return;
-    if (actor->alive)
+    if (actor->alive) {
         draw_soft_shadow(frame, actors, member);
+        draw_marker(frame, actors, member);
+    }
     if (frame->view.inside_subject && actor->id == frame->view.subject)
         return;
 
