@@ -63,7 +63,7 @@ static bool finds_danger(const traveller *who, lf_vec3 point, fix16_t *room)
 static bool has_strayed(const route *way, const traveller *who)
 {
     const actor *body = who->body;
-    if (way->action != NAV_WALK || body->area == NO_AREA ||
+    if (way->action != NAV_WALK || way->aside || body->area == NO_AREA ||
         (nav_areas(who->setup->nav)[body->area].flags & AREA_EXPOSED) == 0)
         return false;
     lf_vec3 stride = vec_limit(offset_to(body, way->waypoint), WALK_AHEAD);
@@ -89,15 +89,18 @@ static bool note_progress(route *way, const traveller *who)
     return who->stops || !way->last || way->stalls >= CHASE_STALLS;
 }
 
-/* In any direction, so long as it keeps to the ground. */
+/* In any direction, keeping to the ground. Whoever is lodged above or below it steps out blind. */
 static nav_waypoint step_aside(const traveller *who)
 {
-    uint64_t state = (uint64_t)who->body->id << 32 | (uint32_t)who->now;
+    const actor *body = who->body;
+    uint64_t state = (uint64_t)body->id << 32 | (uint32_t)who->now;
     lf_vec3 direction = angle_direction((int32_t)random_below(&state, TURN), 0);
+    lf_vec3 point = vec_along(body->position, direction, SIDESTEP);
     bool arrived = false;
-    nav_spot end = nav_walk(who->setup->nav, actor_spot(who->body),
-                            vec_along(who->body->position, direction, SIDESTEP), &arrived);
-    return (nav_waypoint){.point = end.position, .action = NAV_WALK};
+    nav_spot here = nav_walk(who->setup->nav, actor_spot(body), body->position, &arrived);
+    if (fix16_abs(here.position.z - body->position.z) <= who->setup->rules->character.step_height)
+        point = nav_walk(who->setup->nav, actor_spot(body), point, &arrived).position;
+    return (nav_waypoint){.point = point, .action = NAV_WALK};
 }
 
 static nav_waypoint ask_the_way(const route *way, const traveller *who)
@@ -181,7 +184,7 @@ steering route_steer(route *way, const traveller *who)
     const lf_rules *rules = who->setup->rules;
     const actor *body = who->body;
     steering result = {TRAVEL_MOVING, {0}, who->now + TICK};
-    if (!route_has_footing(body)) {
+    if (!body->grounded) {
         /* A ride, a drop or a lift takes it where the route meant it to go. */
         way->renew_at = 0;
         return result;

@@ -30,12 +30,6 @@ typedef struct steering {
 
 void route_begin(route *way, nav_spot goal);
 
-/* Whether it can steer: on the ground, or at the top of a lift. */
-static inline bool route_has_footing(const actor *body)
-{
-    return body->lifted ? body->velocity.z == 0 : body->grounded;
-}
-
 /* Whether the next `route_steer` will ask navigation the way. */
 bool route_is_stale(const lf_rules *rules, const route *way, const actor *body, int32_t now);
 

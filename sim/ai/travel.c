@@ -48,7 +48,7 @@ static const nav_flow *flow_towards(thought *ai, const actor *quarry)
 travel_status travel_after(thought *ai, const actor *quarry, fix16_t speed)
 {
     route *way = &ai->mind->route;
-    if (!route_is_stale(ai->rules, way, ai->self, ai->now) || !route_has_footing(ai->self))
+    if (!route_is_stale(ai->rules, way, ai->self, ai->now) || !ai->self->grounded)
         return steer(ai, (traveller){.speed = speed});
     way->goal = quarry->position;
     way->goal_area = quarry->area;

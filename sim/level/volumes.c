@@ -89,15 +89,21 @@ static lf_vec3 clear_of_the_sides(const bounds *shaft, hull shape, lf_vec3 posit
 }
 
 /* Sets the velocity that takes a rider up, or out from under the edge of a floor that is in the
- * way. False when there is no way up. */
+ * way. False when it goes no higher. */
 static bool raise_rider(const lf_setup *setup, const entity *lift, hull shape, mover *body)
 {
     fix16_t speed = lift->given & GIVEN_SPEED ? lift->speed : setup->rules->lift.speed;
     fix16_t stride = per_tick(fix16_min(speed, SPEED_LIMIT));
-    fix16_t rise = fix16_min(stride, volume_lift_top(setup, lift) - body->position.z);
+    fix16_t climb = volume_lift_top(setup, lift) - body->position.z;
+    fix16_t rise = fix16_min(stride, climb);
     if (rise <= 0)
         return false;
     if (trace_fits(setup->geometry, vec_raised(body->position, rise), shape)) {
+        /* The last bit is taken at once, so that speed upwards at the top is always a jump. */
+        if (rise == climb) {
+            body->position.z += rise;
+            return false;
+        }
         /* The platform has grip: a rider who ran onto it does not coast off the other side. */
         body->velocity =
             vec_raised(vec_scale(vec_flat(body->velocity), FIX_ONE * 3 / 4), rise * LF_TICK_RATE);
@@ -118,10 +124,12 @@ bool volume_lifts_carry(const lf_setup *setup, hull shape, mover *body)
     const entity *lift = volume_touching(setup, body->position, shape).lift;
     if (lift == NULL)
         return false;
-    if (body->grounded) {
+    fix16_t climb = volume_lift_top(setup, lift) - body->position.z;
+    if (climb <= 0 && body->velocity.z > 0)
+        return false;
+    if (climb > 0 && body->grounded) {
         bounds shaft = geometry_entity_bounds(setup->geometry, lift);
         lf_vec3 outside = vec_sub(bounds_nearest(&shaft, body->position), body->position);
-        fix16_t climb = volume_lift_top(setup, lift) - body->position.z;
         if (!vec_is_zero(vec_flat(outside)) || climb <= setup->rules->character.step_height)
             return false;
     }

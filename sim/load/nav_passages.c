@@ -48,10 +48,10 @@ static int32_t ride(survey *scan, lf_vec3 start, lf_vec3 aim, fix16_t speed, lf_
     for (int32_t tick = 1; tick < (under_way ? MAX_RIDE_TICKS : MAX_APPROACH_TICKS); tick++) {
         if (!under_way)
             who.body.velocity = vec_with_length(vec_flat(vec_sub(aim, who.body.position)), speed);
-        else if (rider_has_footing(&who) && !brake(scan->setup->rules, &who.body))
+        else if (who.body.grounded && !brake(scan->setup->rules, &who.body))
             return tick;
         rider_step(scan->setup, &scan->limits, &who);
-        under_way = under_way || !rider_has_footing(&who);
+        under_way = under_way || !who.body.grounded;
         if (!under_way && tick > 1 && vec_within(*end, who.body.position, TRACE_GAP))
             return 0;
         *end = who.body.position;

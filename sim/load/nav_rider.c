@@ -16,14 +16,12 @@ static void teleport(const lf_setup *setup, const entity *gate, hull shape, ride
     if (!mover_settle(setup->geometry, shape, &arrival))
         return;
     who->body = (mover){.position = arrival};
-    who->thrown = true;
 }
 
 static void throw_rider(rider *who, lf_vec3 velocity)
 {
     who->body.velocity = velocity;
     who->body.grounded = false;
-    who->thrown = true;
 }
 
 static void apply_devices(const lf_setup *setup, hull shape, rider *who)
@@ -31,7 +29,6 @@ static void apply_devices(const lf_setup *setup, hull shape, rider *who)
     volume_touch found = volume_touching(setup, who->body.position, shape);
     bool entered = found.pad != who->pad;
     who->pad = found.pad;
-    who->thrown = false;
     if (found.teleporter != NULL)
         teleport(setup, found.teleporter, shape, who);
     else if (found.pad != NULL && found.pad->type == ENTITY_PUSH)
@@ -43,9 +40,10 @@ static void apply_devices(const lf_setup *setup, hull shape, rider *who)
 void rider_step(const lf_setup *setup, const mover_limits *limits, rider *who)
 {
     mover_limits now = *limits;
-    who->lifted = volume_lifts_carry(setup, limits->shape, &who->body);
-    if (who->lifted)
+    bool lifted = volume_lifts_carry(setup, limits->shape, &who->body);
+    if (lifted)
         now.gravity = 0;
     mover_step(setup->geometry, &now, &who->body, (lf_vec3){0, 0, 0});
+    who->body.grounded |= lifted && who->body.velocity.z == 0;
     apply_devices(setup, limits->shape, who);
 }

@@ -7,9 +7,6 @@
 typedef struct rider {
     mover body;
     const entity *pad; /* the launch pad or push that it is in */
-    /* What happened to it in the last tick. */
-    bool lifted;
-    bool thrown; /* by a pad, a push or a teleporter */
 } rider;
 
 /* The hull, step, slope and gravity of a standing character. */
@@ -17,11 +14,5 @@ mover_limits rider_limits(const lf_rules *rules);
 
 /* One tick, in the step's order: lifts, the mover, and then the other devices. */
 void rider_step(const lf_setup *setup, const mover_limits *limits, rider *who);
-
-/* Whether it can walk: on the ground, or at the top of a lift. */
-static inline bool rider_has_footing(const rider *who)
-{
-    return !who->thrown && (who->lifted ? who->body.velocity.z == 0 : who->body.grounded);
-}
 
 #endif

@@ -158,7 +158,7 @@ __attribute__((noinline)) static void move_through_level(lf_world *world, const 
         limits.gravity = 0;
     mover_step(world->setup->geometry, &limits, &motion, body->shove);
     body->riding = crates_support(world, body, &motion);
-    body->grounded = motion.grounded;
+    body->grounded = motion.grounded || (body->lifted && motion.velocity.z == 0);
     body->velocity = vec_clamp_each(motion.velocity, SPEED_LIMIT);
     body->resting = body->grounded && !body->riding && vec_equal(from, motion.position);
     arrive(world, body, motion.position);

@@ -8,17 +8,17 @@
 #include "sim/world/spawn.h"
 
 /* Maps hang thin teleporters at chest height. Paths lead through them, so a tracker
- * sets off devices as if standing. */
+ * sets off devices with a standing character's hull, unless it is under something. */
 static volume_touch touched_by(const lf_world *world, const actor *body)
 {
     hull shape = actor_hull(world->rules, body);
     volume_touch found = volume_touching(world->setup, body->position, shape);
-    hull tall = {shape.radius, world->rules->character.height};
     if (body->kind != LF_KIND_TRACKER)
         return found;
+    hull tall = standing_hull(world->rules);
     volume_touch standing = volume_touching(world->setup, body->position, tall);
     bool more = standing.pad != found.pad || standing.teleporter != found.teleporter;
-    if (more && trace_fits(world->setup->geometry, body->position, tall)) {
+    if (more && trace_fits(world->setup->geometry, body->position, (hull){shape.radius, tall.height})) {
         found.pad = standing.pad;
         found.teleporter = standing.teleporter;
     }

@@ -1,0 +1,97 @@
+/* AI on its way, among other bodies and beside ledges. */
+#include <criterion/criterion.h>
+
+#include "tests/support/scene.h"
+
+#define HARMLESS "damage.scale=0 tracker.trigger_radius=0 soldier.sight_range=0"
+
+TestSuite(travel, .fini = scene_end);
+
+static uint32_t count_near_player(double distance)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 1; i < view_actor_count(here.world); i++) {
+        actor_view other = view_actor(here.world, i);
+        count += other.alive && other.kind != LF_KIND_DUMMY &&
+                 vec_within(other.position, scene_actor(1).position, METRES(distance));
+    }
+    return count;
+}
+
+/* Twenty, at about x = 15. */
+static void place_crowd(double z)
+{
+    for (int32_t i = 0; i < 20; i++) {
+        int32_t row = i / 5;
+        scene_place(i % 2 == 0 ? "npc_soldier" : "npc_tracker", AT(13 + row, i % 5 - 2, z), NULL);
+    }
+}
+
+Test(travel, a_crowd_gets_through_a_door_of_one_metre)
+{
+    scene_room(20);
+    scene_wall(AT(8, -20, 0), AT(9, 5, 12));
+    scene_wall(AT(8, 6, 0), AT(9, 20, 12));
+    place_crowd(1);
+    scene_start(LF_MODE_SANDBOX, HARMLESS);
+    scene_run(20 * 60);
+    EXPECT_EQUAL(count_near_player(6), 20);
+}
+
+Test(travel, a_crowd_shares_a_lift)
+{
+    map_room(&here.map, 20, 12);
+    scene_wall(AT(-20, -20, 0), AT(8, 20, 4));
+    map_box_entity(&here.map, "func_plat", AT(8, 4, 3.75), AT(10, 6, 4), "height=128");
+    scene_place("info_player_start", AT(0, 0, 5), NULL);
+    place_crowd(1);
+    scene_start(LF_MODE_SANDBOX, HARMLESS);
+    scene_run(30 * 60);
+    EXPECT_EQUAL(count_near_player(6), 20);
+}
+
+Test(travel, a_crowd_crosses_a_bridge_and_nobody_is_pushed_off)
+{
+    scene_wall(AT(-6, -6, -1), AT(5, 6, 0));
+    scene_wall(AT(5, 3, -1), AT(11, 4.5, 0));
+    scene_wall(AT(11, -6, -1), AT(20, 6, 0));
+    scene_place("info_player_start", AT(0, 0, 1), NULL);
+    place_crowd(1);
+    scene_start(LF_MODE_SANDBOX, HARMLESS);
+    scene_run(20 * 60);
+    EXPECT_EQUAL(scene_count("kill"), 0);
+    EXPECT_EQUAL(count_near_player(5), 20);
+}
+
+Test(travel, a_crate_in_a_doorway_and_a_row_of_dummies_stop_nobody)
+{
+    scene_room(20);
+    scene_wall(AT(8, -20, 0), AT(9, -0.75, 12));
+    scene_wall(AT(8, 0.75, 0), AT(9, 20, 12));
+    scene_place("prop_crate", AT(8.5, 0, 0.6), NULL);
+    for (int32_t i = -1; i <= 1; i++)
+        scene_place("npc_dummy", AT(12, i * 0.75, 1), "team=2");
+    scene_place("npc_soldier", AT(16, 0, 1), NULL);
+    scene_place("npc_tracker", AT(18, 0, 1), NULL);
+    scene_start(LF_MODE_SANDBOX, HARMLESS);
+    scene_run(20 * 60);
+    EXPECT_BETWEEN(real(scene_actor(6).position.x), -2, 3);
+    EXPECT_BETWEEN(real(scene_actor(7).position.x), -2, 3);
+}
+
+Test(travel, a_tracker_that_is_dodged_at_a_ledge_stays_on_it)
+{
+    scene_wall(AT(-1, -8, -1), AT(30, 8, 0));
+    scene_place("info_player_start", AT(0, 0, 1), NULL);
+    scene_place("npc_tracker", AT(28, 0, 1), NULL);
+    scene_start(LF_MODE_SANDBOX, HARMLESS);
+    double fastest = 0;
+    while (real(scene_actor(2).position.x) > 1.5 && scene_tick() < 600) {
+        scene_run(1);
+        fastest = fmax(fastest, flat_length(scene_actor(2).velocity));
+    }
+    scene_move(1, AT(0, 6, 0.002));
+    scene_run(240);
+    EXPECT_BETWEEN(fastest, 6.5, 7);
+    EXPECT_EQUAL(count_near_player(2), 1);
+}
