@@ -36,7 +36,7 @@ check-layers: ## Check that includes point one way, and that files stay short
 
 sanitize: ## Run the tests under AddressSanitizer and UBSan
 	@ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=print_stacktrace=1:abort_on_error=1 \
-	    $(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize LTO=0 CFLAGS='$(SANITIZE)'
+	    $(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize LTO=0 WERROR=0 CFLAGS='$(SANITIZE)'
 
 # Any file in mk/ may add a target to CI_CHECKS, and .ci/run runs it after the tests.
 list-checks:

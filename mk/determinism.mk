@@ -17,7 +17,7 @@ cross_settings = CC=$(word 1,$(CROSS_$(1))) CFLAGS=-O1 PKG_CONFIG=true XXH_DISPA
     LIBS='$(LIBRARY_LIBS) -lxxhash -lzstd -lsodium -linih -ljansson -lm'
 # $(call variant_make,VARIANT,PROGRAM)
 variant_make = $(if $(CROSS_$(1)),scripts/cross-root $(1) $(cross_root) &&) \
-    $(MAKE) --no-print-directory HEADLESS=1 LTO=0 BUILD=$(VARIANT_BUILD)/$(1) \
+    $(MAKE) --no-print-directory HEADLESS=1 LTO=0 WERROR=0 BUILD=$(VARIANT_BUILD)/$(1) \
     $(if $(CROSS_$(1)),$(cross_settings),$(native_settings)) $(VARIANT_BUILD)/$(1)/$(2)
 
 .PHONY: determinism variant

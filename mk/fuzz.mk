@@ -6,7 +6,7 @@ FUZZ_SECONDS ?= 5
 
 fuzz: ## Fuzz each reader for FUZZ_SECONDS (5), or only FUZZ_TARGETS="map csv"
 	@scripts/packages build check
-	@$(MAKE) $(PARALLEL) fuzz-programs BUILD=$(BUILD)/fuzz HEADLESS=1 LTO=0 CC=clang \
+	@$(MAKE) $(PARALLEL) fuzz-programs BUILD=$(BUILD)/fuzz HEADLESS=1 LTO=0 WERROR=0 CC=clang \
 	    CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
 	@scripts/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
