@@ -10,3 +10,22 @@ $(BUILD)/bot-soak: $(BUILD)/tests/e2e/bot_soak.o $(BUILD)/tests/support/bot_matc
 
 check-bots: $(BUILD)/bot-soak ## Four bots play every mode for SEEDS=50 seeds
 	@printf '%s\n' waves stealth skirmish sandbox | xargs -P $(JOBS) -I MODE $< MODE $(SEEDS)
+
+.PHONY: bench check-instructions record-instructions
+CI_CHECKS += check-instructions
+
+$(BUILD)/step-bench: $(BUILD)/tests/bench/step_bench.o $(BUILD)/tests/support/test_map.o $(BUILD)/internal.a
+	@echo "  LINK $@"
+	@$(LINK) $^ $(LIBS) -o $@
+
+bench: $(BUILD)/step-bench $(BUILD)/replay-bench ## Measure the step: hordes, a match, and ten hours' memory
+	@for enemies in 256 1024 4096 10240; do $< horde $$enemies || exit; done
+	@$< waves
+	@for map in $(MAPS); do $< waves "$$map" || exit; done
+	@$(BUILD)/replay-bench record 10 $(BUILD)/bench-night.lfr && rm $(BUILD)/bench-night.lfr
+
+check-instructions: $(BUILD)/step-bench ## Fail if the step's instruction count has grown by over 10%
+	@tests/bench/instructions $<
+
+record-instructions: $(BUILD)/step-bench ## Accept the step's present instruction count
+	@tests/bench/instructions $< --record
