@@ -18,7 +18,7 @@ void viewer_draw_branches(const viewer *self)
 {
     canvas *target = self->host->target;
     const lf_world *world = viewer_world(self);
-    uint32_t only = self->inspected.actor;
+    uint32_t only = self->inspected.seen.state ? self->inspected.actor : 0;
     uint32_t drawn = 0;
     for (uint32_t i = 0; i < view_actor_count(world) && drawn < MOST_LABELS; i++) {
         actor_view actor = view_actor(world, i);

@@ -17,6 +17,7 @@ void inspector_select(inspector *self, uint32_t actor)
     self->actor = actor;
     self->ticks = self->count = self->first_shown = 0;
     self->exists = false;
+    self->seen = (actor_view){0};
 }
 
 static void gather(void *context, const char *path, const char *value)
@@ -81,7 +82,9 @@ static void draw_heading(const inspector *self, canvas *target, box *rest, const
     float height = label_paragraph_height(target, rest->w, FONT_SMALL, doing);
     label_paragraph(target, box_cut_top(rest, height, 6), FONT_SMALL, ALIGN_LEFT, COLOR_GOLD,
                     doing);
-    shape_fill(target, box_cut_top(rest, 1, 6), COLOR_RAISED);
+    if (self->exists && self->seen.max_health > 0)
+        shape_meter(target, box_cut_top(rest, 4, 8),
+                    (float)self->seen.health / (float)self->seen.max_health, COLOR_GOOD);
 }
 
 static void draw_field(canvas *target, box row, const inspected_field *field)

@@ -33,7 +33,7 @@ static const order_spec orders[ORDER_COUNT] = {
     [ORDER_SIGHT] = {"Sight cones", SDL_SCANCODE_F3, NO_BUTTON},
     [ORDER_QUERIES] = {"Cover queries", SDL_SCANCODE_F4, NO_BUTTON},
     [ORDER_BRANCHES] = {"Running behaviour branch", SDL_SCANCODE_F5, NO_BUTTON},
-    [ORDER_BARE] = {"Hide the interface", SDL_SCANCODE_H, NO_BUTTON},
+    [ORDER_HIDE] = {"Hide the bar, then the HUD", SDL_SCANCODE_H, NO_BUTTON},
     [ORDER_HELP] = {"All the keys", SDL_SCANCODE_F1, NO_BUTTON},
     [ORDER_TAKE_OVER] = {"Play on from here", SDL_SCANCODE_T, SDL_CONTROLLER_BUTTON_START},
     [ORDER_BACK] = {"Close", SDL_SCANCODE_ESCAPE, SDL_CONTROLLER_BUTTON_B},
@@ -80,8 +80,8 @@ static void go_back(viewer *self)
 {
     if (self->switches[ORDER_HELP])
         self->switches[ORDER_HELP] = false;
-    else if (self->switches[ORDER_BARE])
-        self->switches[ORDER_BARE] = false;
+    else if (self->dressed != DRESSING_ALL)
+        self->dressed = DRESSING_ALL;
     else if (self->inspected.actor != 0)
         inspector_select(&self->inspected, 0);
     else
@@ -116,6 +116,8 @@ void viewer_obey(viewer *self, order which)
         next_camera(&self->show.mount);
     else if (which <= ORDER_HELP)
         self->switches[which] = !self->switches[which];
+    else if (which == ORDER_HIDE)
+        self->dressed = (self->dressed + 1) % DRESSING_COUNT;
     else if (which == ORDER_TAKE_OVER)
         self->taking_over = true;
     else

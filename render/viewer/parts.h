@@ -30,8 +30,8 @@ typedef enum order {
     ORDER_SIGHT,
     ORDER_QUERIES,
     ORDER_BRANCHES,
-    ORDER_BARE,
     ORDER_HELP,
+    ORDER_HIDE,
     ORDER_TAKE_OVER,
     ORDER_BACK,
     ORDER_COUNT
@@ -43,6 +43,14 @@ typedef struct order_spec {
     SDL_GameControllerButton pad;
 } order_spec;
 
+/* How much is drawn over the scene. */
+typedef enum dressing {
+    DRESSING_ALL,
+    DRESSING_HUD,
+    DRESSING_NONE,
+    DRESSING_COUNT
+} dressing;
+
 typedef struct viewer {
     app *host;
     const char *name; /* of the file */
@@ -52,6 +60,7 @@ typedef struct viewer {
     bool looking;   /* the right button is down */
     bool scrubbing; /* the timeline is being dragged, so time stands still */
     bool switches[ORDER_COUNT];
+    dressing dressed;
     inspector inspected;
     bool overlays_stale;
     bool warned; /* of a divergence */

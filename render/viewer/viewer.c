@@ -8,7 +8,7 @@
 #define PLAYING_BUDGET_MS 5.0F /* of a frame, for indexing */
 #define HURRIED_BUDGET_MS 40.0F
 #define PANEL_WIDTH 330.0F
-#define VITALS_HEIGHT 96.0F /* what the HUD keeps in the bottom corners */
+#define VITALS_HEIGHT 110.0F /* what the HUD keeps in the bottom corners */
 
 static void show_jump(void *context, const lf_world *world)
 {
@@ -70,20 +70,21 @@ static void draw_panels(viewer *self)
     frame.scoreboard = controls_held(&self->input, DEED_SCOREBOARD);
     frame.hide_results = !lf_playback_finished(self->deck.playback) || self->inspected.actor != 0 ||
                          self->show.mount.mode == RIG_FREE;
-    frame.bottom_inset = VIEWER_BAR_HEIGHT;
+    frame.bottom_inset = self->dressed == DRESSING_ALL ? VIEWER_BAR_HEIGHT : 0;
     if (self->switches[ORDER_BRANCHES])
         viewer_draw_branches(self);
     hud_draw(self->show.display, host->target, &frame);
 
     box room = box_inset(canvas_bounds(host->target), VIEWER_MARGIN, VIEWER_MARGIN);
-    room.h -= VIEWER_BAR_HEIGHT;
+    room.h -= frame.bottom_inset;
     if (self->switches[ORDER_INPUTS])
         viewer_draw_inputs(self, room);
     room.h -= VITALS_HEIGHT;
     if (self->inspected.actor != 0)
         inspector_draw(&self->inspected, &host->widgets, box_cut_right(&room, PANEL_WIDTH, 0),
                        &frame);
-    viewer_draw_bar(self, &frame);
+    if (self->dressed == DRESSING_ALL)
+        viewer_draw_bar(self, &frame);
     if (self->switches[ORDER_HELP])
         viewer_draw_help(self);
     pick_actor(self);
@@ -126,7 +127,7 @@ static bool run_frame(viewer *self, lf_error *error)
     warn_of_divergence(self);
     refresh_overlays(self);
     presenter_draw(&self->show, world, transport_blend(&self->deck));
-    if (!self->switches[ORDER_BARE])
+    if (self->dressed != DRESSING_NONE)
         draw_panels(self);
     viewer_fly(self);
     name_window(self);

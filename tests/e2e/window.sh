@@ -1,0 +1,98 @@
+# shellcheck shell=bash
+# Source this to drive the game in a real window, on an X server of its own. The window's title
+# names the screen, so a test waits for titles and never for a set time.
+# shellcheck source=tests/e2e/common.sh
+. "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+for tool in Xvfb xdotool xclip ffmpeg; do
+    command -v $tool >/dev/null || skip "$tool is missing: run scripts/packages window"
+done
+unset WAYLAND_DISPLAY
+export SDL_VIDEODRIVER=x11 SDL_AUDIODRIVER=dummy
+
+# until_true WHAT COMMAND...: tries the command for up to a minute.
+until_true() {
+    local deadline=$((SECONDS + 60))
+    until "${@:2}"; do
+        ((SECONDS < deadline)) || fail "gave up on $1; the title is '$(title)': $(cat ./*.log)"
+        sleep 0.05
+    done
+}
+
+# start_display [OPTION...]: sets DISPLAY, and X_SERVER to the server's process.
+start_display() {
+    rm -f display
+    Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -noreset "$@" 3>display 2>/dev/null &
+    # shellcheck disable=SC2034 # It is for the test.
+    X_SERVER=$!
+    until_true "the X server" test -s display
+    DISPLAY=:$(cat display)
+    export DISPLAY
+}
+
+find_window() {
+    WINDOW=$(xdotool search --onlyvisible --name '^Lockfire: ' 2>/dev/null)
+}
+
+# open_game ARGUMENT...: sets GAME to the process, which prints into game.log.
+open_game() {
+    "$LOCKFIRE" "$@" >game.log 2>&1 &
+    GAME=$!
+    until_true "a window" find_window
+    xdotool windowfocus --sync "$WINDOW"
+}
+
+title() {
+    xdotool getwindowname "${WINDOW:-0}" 2>/dev/null
+}
+
+title_matches() {
+    [[ $(title) =~ $1$ ]]
+}
+
+# await PATTERN: until the title ends that way.
+await() {
+    until_true "'$1'" title_matches "$1"
+}
+
+# press KEY... PATTERN
+press() {
+    xdotool key "${@:1:$#-1}"
+    await "${*: -1}"
+}
+
+click() {
+    xdotool mousemove "$1" "$2" click 1
+}
+
+# await_exit [STATUS]
+await_exit() {
+    local status=0
+    until_true "the end of the game" eval "! kill -0 $GAME 2>/dev/null"
+    wait "$GAME" || status=$?
+    [ $status = "${1:-0}" ] || fail "the game ended with status $status: $(cat game.log)"
+}
+
+# photograph FILE [OPTION...]: saves the screen through ffmpeg.
+photograph() {
+    ffmpeg -loglevel error -y -f x11grab -draw_mouse 0 -i "$DISPLAY" -frames:v 1 "${@:2}" "$1"
+}
+
+# recorded_ticks FILE: how many it holds so far, while it is being written.
+recorded_ticks() {
+    { lockfire checksums "$1" --recorded 2>/dev/null || true; } | wc -l
+}
+
+holds_ticks() {
+    (($(recorded_ticks "$1") >= $2))
+}
+
+# play_ticks FILE COUNT: lets the match that records there run for so many more ticks.
+play_ticks() {
+    until_true "$2 more ticks" holds_ticks "$1" $(($(recorded_ticks "$1") + $2))
+}
+
+# The file that the game last said it is recording to.
+recording() {
+    sed -n 's/^Recording: //p' game.log | tail -n 1
+}
