@@ -170,5 +170,7 @@ void session_pause(session *online, bool paused);
 void session_rematch(session *online);
 /* With SESSION_CUT_OFF: plays on with those in reach, as a new session. */
 void session_fork(session *online);
+/* Begins to leave without waiting: the phase becomes SESSION_CLOSED within 2 s. */
+void session_leave(session *online);
 
 #endif

@@ -197,17 +197,9 @@ void handshake_pulse(lf_peer *peer)
     }
     for (uint32_t i = 0; peer->agreed.epoch == 0 && i < peer->options.contact_count; i++)
         call(peer, &peer->options.contacts[i], 0);
-    for (uint32_t member = 0; peer->self != NO_MEMBER && member < MAX_MEMBERS; member++) {
+    for (uint32_t member = 0; member < MAX_MEMBERS; member++) {
         if (member != peer->self && peer->agreed.members[member].id != 0)
             call_member(peer, member);
-    }
-
-    /* Whoever is not a member calls only those who would know it. */
-    bool calm_round = peer->handshake.rounds % CALM_ROUNDS == 0;
-    for (const peer_link *line = peer->links; line < peer->links + peer->link_count; line++) {
-        if (peer->self == NO_MEMBER && line->member != NO_MEMBER && calm_round &&
-            link_silence(line, peer->now) >= DEAD_AFTER)
-            call(peer, &line->address, line->id);
     }
 }
 

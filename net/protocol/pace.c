@@ -163,10 +163,15 @@ void pace_pulse(lf_peer *peer)
     adapt_delay(peer);
 }
 
+bool pace_is_held(const lf_peer *peer)
+{
+    return !peer->inputs.live || (int64_t)peer->pace.due >= (int64_t)clock_limit(peer);
+}
+
 uint64_t pace_idle_us(const lf_peer *peer)
 {
     const pace_state *state = &peer->pace;
-    if (!peer->inputs.live || (int64_t)state->due >= (int64_t)clock_limit(peer))
+    if (pace_is_held(peer))
         return UINT64_MAX;
     int64_t position_us = state->position_us + (int64_t)(peer->now - state->moved_at);
     int64_t left_us = ((int64_t)state->due + 1) * TICK_US - position_us;

@@ -14,6 +14,8 @@ bool pace_advance(lf_peer *peer);
 /* Once a tick: steers the clock and adapts the delay. */
 void pace_pulse(lf_peer *peer);
 
+bool pace_is_held(const lf_peer *peer);
+
 /* Until the next tick falls due, if the clock is free to run. */
 uint64_t pace_idle_us(const lf_peer *peer);
 

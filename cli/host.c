@@ -1,0 +1,56 @@
+#include "cli/json.h"
+#include "cli/match.h"
+#include "cli/netem.h"
+#include "cli/online.h"
+#include "cli/poke.h"
+
+static const option host_options[] = {
+    {.name = "players",
+     .type = OPTION_NUMBER,
+     .value = "N",
+     .least = 1,
+     .most = LF_MAX_PLAYERS,
+     .help = "start when N players are in, bots apart (default: when you say)"},
+    {.name = "bots",
+     .type = OPTION_NUMBER,
+     .value = "N",
+     .most = LF_MAX_PLAYERS,
+     .help = "bots, which this machine plays (default: 0)"},
+    {.name = "ticks",
+     .type = OPTION_NUMBER,
+     .value = "N",
+     .least = 1,
+     .most = LF_MAX_TICKS,
+     .help = "end the match for all after N ticks, 60 to the second"},
+    {.name = "advertise",
+     .type = OPTION_TEXT,
+     .value = "HOST",
+     .help = "the address in the invite, with :PORT if that differs (default: this machine's)"},
+    {0}};
+
+static int run_host(const arguments *given)
+{
+    lf_error error;
+    lf_setup *setup = match_setup(given, match_fresh_seed(), &error);
+    if (setup == NULL)
+        return fail(&error);
+    int status = online_run(given, setup);
+    lf_setup_destroy(setup);
+    return status;
+}
+
+const command host_command = {
+    .name = "host",
+    .summary = "Open a session, and print its invite",
+    .description =
+        "Opens a session and prints the invite that others give to 'lockfire join'. They get the "
+        "level and the rules from the session, and may join after the start. Only one member needs "
+        "an open UDP port, and the match goes on if the host leaves. With --headless --spectate, "
+        "a public machine serves as a relay.",
+    .options = {host_options, match_options, online_options, netem_options, checksums_options,
+                poke_options, json_options},
+    .examples = {"lockfire host --players 4",
+                 "lockfire host --players 2 --headless --spectate --advertise relay.example.org",
+                 "lockfire host --players 2 --headless --bot --ticks 3600 -o match.lfr"},
+    .run = run_host,
+};

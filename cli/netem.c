@@ -1,0 +1,77 @@
+#include "cli/netem.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/load/error.h"
+#include "sim/load/text.h"
+
+const option netem_options[] = {
+    {.name = "delay",
+     .type = OPTION_TEXT,
+     .value = "TICKS|auto",
+     .help = "the input delay, from 0 to 60 (default: auto)"},
+    {.name = "netem",
+     .type = OPTION_TEXT,
+     .value = "rtt=MS,jitter=MS,loss=PERCENT",
+     .help = "spoil the links, for trying things out"},
+    {0}};
+
+static const char *const setting_names[] = {"rtt", "jitter", "loss", NULL};
+static const struct {
+    const char *unit;
+    double most, scale;
+} settings[] = {{"ms", 2000, 1}, {"ms", 1000, 1}, {"%", 100, 10000}};
+
+static bool parse_setting(char *text, session_netem *netem, lf_error *error)
+{
+    char *equals = strchr(text, '=');
+    if (equals != NULL)
+        *equals = '\0';
+    int32_t index = text_find(setting_names, text_trim(text));
+    if (equals == NULL || index < 0)
+        return error_set(error, LF_ERROR_SYNTAX,
+                         "--netem: '%s' is none of rtt=MS, jitter=MS and loss=PERCENT",
+                         text_excerpt(text).text);
+    char *digits = text_trim(equals + 1);
+    char *unit = digits;
+    double value = strtod(digits, &unit);
+    if (unit == digits || unit > digits + strspn(digits, "0123456789.") ||
+        value > settings[index].most ||
+        (*unit != '\0' && !text_same(text_trim(unit), settings[index].unit)))
+        return error_set(error, LF_ERROR_RANGE, "--netem: %s is a number from 0 to %.0f, not '%s'",
+                         setting_names[index], settings[index].most, text_excerpt(digits).text);
+    uint32_t *fields[] = {&netem->rtt_ms, &netem->jitter_ms, &netem->loss_ppm};
+    *fields[index] = (uint32_t)(value * settings[index].scale + 0.5);
+    return true;
+}
+
+static bool parse_settings(const char *text, session_netem *netem, lf_error *error)
+{
+    for (const char *at = text; at != NULL && *at != '\0';) {
+        char setting[64];
+        size_t length = strcspn(at, ",");
+        (void)snprintf(setting, sizeof setting, "%.*s", (int)length, at);
+        if (!parse_setting(setting, netem, error))
+            return false;
+        at += length + (at[length] == ',');
+    }
+    return true;
+}
+
+bool netem_parse(const arguments *given, session_netem *netem, int32_t *delay, lf_error *error)
+{
+    const char *text = option_text(given, "delay");
+    *netem = (session_netem){0};
+    *delay = SESSION_AUTO_DELAY;
+    if (text != NULL && !text_same(text, "auto")) {
+        unsigned long ticks = strtoul(text, NULL, 10);
+        if (text[strspn(text, "0123456789")] != '\0' || ticks > SESSION_MAX_DELAY)
+            return error_set(error, LF_ERROR_RANGE,
+                             "--delay is auto or a number of ticks from 0 to %d, not '%s'",
+                             SESSION_MAX_DELAY, text_excerpt(text).text);
+        *delay = (int32_t)ticks;
+    }
+    return parse_settings(option_text(given, "netem"), netem, error);
+}

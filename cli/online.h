@@ -1,0 +1,12 @@
+/* What `host` and `join` share: a peer's options, and seeing its session through. */
+#ifndef LOCKFIRE_CLI_ONLINE_H
+#define LOCKFIRE_CLI_ONLINE_H
+
+#include "cli/command.h"
+
+extern const option online_options[];
+
+/* Hosts `setup`, or with NULL joins the invite in the first operand. Returns the exit status. */
+int online_run(const arguments *given, const lf_setup *setup);
+
+#endif
