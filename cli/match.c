@@ -162,3 +162,16 @@ lf_setup *match_setup(const arguments *given, uint64_t default_seed, lf_error *e
     const lf_setup defaults = {.mode = LF_MODE_WAVES, .seed = default_seed};
     return match_setup_like(given, &defaults, error);
 }
+
+bool match_check_output(const arguments *given, lf_error *error)
+{
+    static const char *const sources[] = {"inputs", "like", "map", "rules", NULL};
+    const char *output = option_text(given, "output");
+    for (const char *const *name = sources; output != NULL && *name != NULL; name++) {
+        if (option_given(given, *name) && file_same(option_text(given, *name), output))
+            return error_set(error, LF_ERROR_ARGUMENT,
+                             "-o would replace %s, which --%s reads; choose another name", output,
+                             *name);
+    }
+    return true;
+}

@@ -31,4 +31,7 @@ uint64_t match_fresh_seed(void);
 /* Whether `--checksums second` was given. */
 bool match_checksums_each_second(const arguments *given);
 
+/* Refuses an -o that would replace a file which another option reads. */
+bool match_check_output(const arguments *given, lf_error *error);
+
 #endif

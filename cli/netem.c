@@ -7,16 +7,15 @@
 #include "sim/load/error.h"
 #include "sim/load/text.h"
 
-const option netem_options[] = {
-    {.name = "delay",
-     .type = OPTION_TEXT,
-     .value = "TICKS|auto",
-     .help = "the input delay, from 0 to 60 (default: auto)"},
-    {.name = "netem",
-     .type = OPTION_TEXT,
-     .value = "rtt=MS,jitter=MS,loss=PERCENT",
-     .help = "spoil the links, for trying things out"},
-    {0}};
+const option netem_options[] = {{.name = "delay",
+                                 .type = OPTION_TEXT,
+                                 .value = "TICKS|auto",
+                                 .help = "the input delay, from 0 to 60 (default: auto)"},
+                                {.name = "netem",
+                                 .type = OPTION_TEXT,
+                                 .value = "rtt=MS,jitter=MS,loss=PERCENT",
+                                 .help = "spoil the links, for trying things out"},
+                                {0}};
 
 static const char *const setting_names[] = {"rtt", "jitter", "loss", NULL};
 static const struct {

@@ -213,8 +213,9 @@ static int see_through(online_job *job, const lf_setup *setup)
 {
     lf_error error;
     interrupt_catch();
-    session *online = setup != NULL ? session_host(&job->options, setup, &error)
-                                    : session_join(&job->options, operand_at(job->given, 0), &error);
+    session *online = setup != NULL
+                          ? session_host(&job->options, setup, &error)
+                          : session_join(&job->options, operand_at(job->given, 0), &error);
     session_status last = {.seat = -1};
     bool fine = online != NULL;
     if (fine && setup != NULL)

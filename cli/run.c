@@ -6,7 +6,6 @@
 #include "cli/match.h"
 #include "cli/poke.h"
 #include "replay/csv.h"
-#include "replay/file_read.h"
 #include "replay/recorder.h"
 
 #define DEFAULT_SEED 1
@@ -59,19 +58,6 @@ static void run_free(run *job)
     input_script_destroy(job->script);
     lf_world_destroy(job->world);
     lf_setup_destroy(job->setup);
-}
-
-static bool check_output(const arguments *given, lf_error *error)
-{
-    static const char *const sources[] = {"inputs", "like", "map", "rules", NULL};
-    const char *output = option_text(given, "output");
-    for (const char *const *name = sources; output != NULL && *name != NULL; name++) {
-        if (option_given(given, *name) && file_same(option_text(given, *name), output))
-            return error_set(error, LF_ERROR_ARGUMENT,
-                             "-o would replace %s, which --%s reads; choose another name", output,
-                             *name);
-    }
-    return true;
 }
 
 static bool load_script(run *job, const arguments *given, lf_error *error)
@@ -153,7 +139,7 @@ static bool start_recording(run *job, const arguments *given, lf_error *error)
 
 static bool prepare(run *job, const arguments *given, lf_error *error)
 {
-    if (!check_output(given, error) || !pokes_parse(given, &job->pokes, error) ||
+    if (!match_check_output(given, error) || !pokes_parse(given, &job->pokes, error) ||
         !load_script(job, given, error) || !load_setup(job, given, error) ||
         !choose_length(job, given, error) || !seat_bots(job, given, error))
         return false;

@@ -88,7 +88,7 @@ typedef struct peer_report {
     uint32_t setup_match; /* from 1; 0 while there is no setup */
     bool in_step;         /* the world is the session's */
     bool over;            /* every player has run the last tick */
-    bool held; /* the clock may not run: the match is paused, stalled or at its end */
+    bool held;            /* the clock may not run: the match is paused, stalled or at its end */
     bool deserted;        /* every player has gone, and their last tick has run */
     uint32_t delay, stalled_ticks, sync_percent;
     uint32_t first_desync_tick;

@@ -14,7 +14,7 @@ lf_peer_state lf_peer_status(const lf_peer *peer, lf_error *error)
     }
     if (peer->closed)
         return LF_PEER_CLOSED;
-    if (peer->self == NO_MEMBER)
+    if (peer->self == NO_MEMBER && !peer->game.in_step)
         return peer->game.begun ? LF_PEER_SYNCING : LF_PEER_CONNECTING;
     if (peer->ballot.cut_off_since != 0)
         return LF_PEER_CUT_OFF;
@@ -51,7 +51,7 @@ peer_report peer_describe(const lf_peer *peer)
                          .setup_match = game->setup_match,
                          .in_step = game->in_step,
                          .over = game->over,
- .held = pace_is_held(peer),
+                         .held = pace_is_held(peer),
                          .deserted = game->in_step && roster_players(&peer->agreed) == 0 &&
                                      lf_world_ticks(game->world) >= roster_halt_tick(&peer->agreed),
                          .delay = pace->delay,
