@@ -5,6 +5,7 @@
 #include "replay/file_read.h"
 #include "sim/load/builtin_levels.h"
 #include "sim/load/map_plane.h"
+#include "sim/world/rules.h"
 
 static json_int_t count_of(const json_t *report, const char *key)
 {
@@ -72,7 +73,21 @@ static void print_report(const char *path, const json_t *report)
 }
 
 /* Sandbox asks least of a level. The report says what the other modes would miss. */
-static json_t *inspect(const char *path, const lf_rules *rules, lf_error *error)
+static lf_setup *set_up(const lf_level *level, lf_rules *rules, lf_error *error)
+{
+    int32_t placed = 0;
+    for (uint32_t i = 0; i < level->entity_count; i++)
+        placed += level->entities[i].type == ENTITY_ACTOR;
+    if (placed > rules->match.max_actors) {
+        print_warning(
+            "the level places %d actors; to play it, set match.max_actors to that or more",
+            (int)placed);
+        rules->match.max_actors = placed;
+    }
+    return lf_setup_create(LF_MODE_SANDBOX, 1, rules, level, error);
+}
+
+static json_t *inspect(const char *path, lf_rules *rules, lf_error *error)
 {
     size_t size = 0;
     uint8_t *bytes = NULL;
@@ -85,7 +100,7 @@ static json_t *inspect(const char *path, const lf_rules *rules, lf_error *error)
     map_report read;
     lf_level *level = map_read(path, source, size, &log, &read);
     free(bytes);
-    lf_setup *setup = level ? lf_setup_create(LF_MODE_SANDBOX, 1, rules, level, error) : NULL;
+    lf_setup *setup = level ? set_up(level, rules, error) : NULL;
     json_t *report = setup ? check_report(setup, &read) : NULL;
     if (setup && !report)
         error_out_of_memory(error);
@@ -126,7 +141,7 @@ const command check_command = {
         "still needs. Reach goes by navigation, which takes steps, drops, lifts, pads "
         "and teleporters, but never jumps or crouches. The status is 0 if the level "
         "can be played at all, and else 2.",
-    .options = {json_options},
+    .options = {rules_options, json_options},
     .examples = {"lockfire check my.map", "lockfire check arena --json"},
     .run = run_check,
 };

@@ -10,6 +10,9 @@
 #include "sim/load/map_brushes.h"
 #include "sim/load/map_links.h"
 #include "sim/load/map_values.h"
+#include "sim/load/quantity.h"
+
+#define EDITOR_IDS 65536
 
 typedef struct compiler {
     lf_level *level;
@@ -17,6 +20,7 @@ typedef struct compiler {
     map_report *report;
     map_link *links; /* one for each entity */
     brush_compiler brushes;
+    bool omitted[EDITOR_IDS]; /* layers and groups, by TrenchBroom's number for them */
 } compiler;
 
 /* ---- Classes that have no effect ---- */
@@ -142,8 +146,32 @@ static bool add_brush_entity(compiler *work, const map_entity *parsed, const map
     return append_entity(work, parsed, known, compiled);
 }
 
+/* 0 if there is none, which no layer or group has. */
+static size_t editor_number(const map_entity *parsed, const char *key)
+{
+    const char *text = value_of(parsed, key);
+    int64_t number = 0;
+    bool whole = text && decimal_parse(text, strlen(text), 1, 1, &number) == DECIMAL_EXACT;
+    return whole && number > 0 && number < EDITOR_IDS ? (size_t)number : 0;
+}
+
+/* Whether it is in a layer that TrenchBroom was told to omit from export. A layer or a group is
+ * saved before what it holds. */
+static bool is_omitted(compiler *work, const map_entity *parsed)
+{
+    size_t own = editor_number(parsed, "_tb_id");
+    bool omitted = (own != 0 && editor_number(parsed, "_tb_layer_omit_from_export") != 0) ||
+                   work->omitted[editor_number(parsed, "_tb_layer")] ||
+                   work->omitted[editor_number(parsed, "_tb_group")];
+    if (own != 0)
+        work->omitted[own] = omitted;
+    return omitted;
+}
+
 static bool add_entity(compiler *work, const map_entity *parsed)
 {
+    if (is_omitted(work, parsed))
+        return true;
     const map_pair *classname = map_entity_pair(parsed, "classname");
     if (!classname) {
         map_warn(work->log, parsed->line, "skipped an entity that has no \"classname\"");

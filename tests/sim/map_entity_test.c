@@ -144,3 +144,15 @@ Test(map_entity, other_classes_are_listed_once)
         read->warnings,
         "test.map: entities with no effect: 1 func_door, 1 info_player_start2, 3 light\n");
 }
+
+Test(map_entity, a_layer_that_the_editor_omits_from_export_is_left_out)
+{
+    map_box_entity(&map, "func_group", AT(0, 0, 0), AT(1, 1, 1),
+                   "_tb_type=_tb_layer _tb_id=1 _tb_layer_omit_from_export=1");
+    map_box_entity(&map, "func_group", AT(0, 0, 0), AT(1, 1, 1), "_tb_id=2 _tb_layer=1");
+    map_point_entity(&map, "npc_guard", AT(0, 0, 0), "_tb_group=2");
+    map_box_entity(&map, "func_group", AT(0, 0, 0), AT(1, 1, 1), "_tb_type=_tb_layer _tb_id=3");
+    map_point_entity(&map, "npc_dummy", AT(0, 0, 0), "_tb_layer=3");
+    cr_assert_eq(compile()->kind, LF_KIND_DUMMY);
+    cr_assert(read->level->entity_count == 1 && read->level->brush_count == 2);
+}
