@@ -89,6 +89,7 @@ typedef struct peer_report {
     bool in_step;         /* the world is the session's */
     bool over;            /* every player has run the last tick */
     bool held;            /* the clock may not run: the match is paused, stalled or at its end */
+    bool dropping;        /* it has answered a ballot that would drop players */
     bool deserted;        /* every player has gone, and their last tick has run */
     uint32_t delay, stalled_ticks, sync_percent;
     uint32_t first_desync_tick;

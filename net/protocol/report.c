@@ -51,6 +51,7 @@ peer_report peer_describe(const lf_peer *peer)
                          .setup_match = game->setup_match,
                          .in_step = game->in_step,
                          .over = game->over,
+                         .dropping = peer->ballot.frozen != 0,
                          .held = pace_is_held(peer),
                          .deserted = game->in_step && roster_players(&peer->agreed) == 0 &&
                                      lf_world_ticks(game->world) >= roster_halt_tick(&peer->agreed),

@@ -27,9 +27,8 @@ static void session_free(session *online)
 static void set_netem(session *online, session_netem netem)
 {
     online->spoils = netem.rtt_ms > 0 || netem.jitter_ms > 0 || netem.loss_ppm > 0;
-    online->inward = online->outward = (path_quality){.delay_us = netem.rtt_ms * 500,
-                                                      .jitter_us = netem.jitter_ms * 1000,
-                                                      .loss_ppm = netem.loss_ppm};
+    online->inward = online->outward =
+        spoiler_quality(netem.rtt_ms, netem.jitter_ms, netem.loss_ppm);
     online->arriving.random = udp_now();
     online->departing.random = ~online->arriving.random;
 }

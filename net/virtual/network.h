@@ -1,0 +1,104 @@
+/* The virtual network: real peers, with made-up clocks and links. Everything follows from the
+ * seed, so a failure can be run again. Private to the project. */
+#ifndef LOCKFIRE_NET_VIRTUAL_NETWORK_H
+#define LOCKFIRE_NET_VIRTUAL_NETWORK_H
+
+#include "net/protocol/peer.h"
+#include "net/transport/spoiler.h"
+#include "net/virtual/ledger.h"
+
+enum {
+    MAX_NODES = 24,
+    MAX_CUTS = 256
+};
+
+typedef struct network network;
+
+/* One machine. Faults are made by setting its fields. */
+typedef struct network_node {
+    network *net;
+    uint32_t index;
+    lf_peer *peer;
+    lf_address address;
+
+    bool crashed;
+    uint64_t asleep_until;
+    bool firewalled; /* it hears only from those that it has sent to */
+    int32_t drift_ppm;
+    uint64_t clock_start;
+    uint32_t poke_tick; /* after this tick its player 0 gets a wrong score; or 0 */
+
+    uint64_t wake_at;
+    uint64_t input_random;
+    lf_input input;
+
+    /* What it has seen. */
+    ledger book;
+    uint32_t loads, voids, chat_count;
+    uint32_t voids_in_play; /* while it still had a seat, which must never happen */
+    char last_chat[MAX_CHAT_SIZE];
+    uint32_t desync_tick;
+    size_t evidence_size;
+    uint32_t fork_id, epoch; /* the last that it reached in its first session */
+} network_node;
+
+/* One direction between two nodes. */
+typedef struct network_path {
+    path_quality quality;
+    bool cut;
+    uint64_t datagrams, bytes; /* sent, lost or not */
+} network_path;
+
+typedef struct network_cut {
+    uint32_t match, fork_id, epoch, tick;
+} network_cut;
+
+struct network {
+    uint64_t now;
+    uint64_t random;
+    const lf_setup *setup;
+    spoiler in_flight;
+    size_t largest_datagram;
+
+    /* May be NULL. The first replaces the made-up players; the second sees each datagram sent. */
+    lf_input (*script)(void *context, uint32_t seat, uint32_t tick);
+    void (*tap)(void *context, const network_node *from, const lf_address *to, const uint8_t *bytes,
+                size_t size);
+    void *context;
+
+    uint32_t node_count;
+    network_node nodes[MAX_NODES];
+    network_path paths[MAX_NODES][MAX_NODES]; /* from, to */
+    uint32_t cut_count;
+    network_cut cuts[MAX_CUTS];
+};
+
+/* Every link starts with `quality`. The setup must outlive the network. NULL without memory. */
+network *network_create(uint64_t seed, const lf_setup *setup, path_quality quality);
+void network_destroy(network *net);
+
+/* Options for the next node: to host, or else to join through `contact`. */
+peer_options network_options(network *net, const network_node *contact);
+
+/* NULL if there is no room, or the peer cannot be made. */
+network_node *network_add(network *net, const peer_options *options);
+
+/* Whether it has neither crashed, closed nor failed. */
+bool network_is_running(const network_node *node);
+
+/* The ticks that its world has run, or 0. */
+uint32_t network_ticks(const network_node *node);
+
+/* The time on its own clock. */
+uint64_t network_clock(const network_node *node);
+
+void network_run(network *net, uint64_t span_us);
+
+/* Cuts or mends both directions between the nodes of a set, by index, and all the others. */
+void network_partition(network *net, uint32_t side, bool cut);
+
+/* Finds a tick for which two nodes of one session confirmed different inputs, or with `checksums`
+ * got different results. Ticks that the others voided after a node had gone do not count. */
+bool network_agrees(const network *net, bool checksums, lf_error *error);
+
+#endif
