@@ -143,8 +143,8 @@ static bool compare(const arguments *given, comparison *job, lf_error *error)
         return diff_recordings((const lf_replay *const *)job->replays, job->count, watcher,
                                &job->report, error);
     job->count = 2;
-    job->names[0] = "this build";
-    job->names[1] = "the other build";
+    job->names[0] = "This build";
+    job->names[1] = "The other build";
     /* The other build would only refuse a damaged file too. */
     if (!lf_replay_whole(job->replays[0], error) && error->code == LF_ERROR_DAMAGED)
         return false;

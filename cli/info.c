@@ -113,7 +113,8 @@ static void print_marks(const lf_replay *replay)
                    marks_evidence_name(evidence[i].reason), evidence[i].tick,
                    evidence[i].has_snapshot ? "" : " (only its checksum)", evidence[i].build);
     if (replay->line.void_ticks > 0)
-        print_line("Void:      %" PRIu32 " ticks were taken back", replay->line.void_ticks);
+        print_line("Void:      %" PRIu32 " of the ticks that it ran no longer count",
+                   replay->line.void_ticks);
 }
 
 static void print_players(const summary *facts)
