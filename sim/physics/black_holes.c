@@ -28,6 +28,9 @@ static void pull_actor(lf_world *world, const black_hole *hole, actor *body)
         damage_destroy(world, body);
     } else if (actor_is_loose(body)) {
         lf_vec3 pull = pull_at(world, hole, actor_centre(rules, body));
+        /* Whatever misses loses speed, or it would circle for ever. */
+        if (vec_dot(pull, body->velocity) < 0)
+            pull = vec_along(pull, body->velocity, -per_tick(rules->blackhole.drag));
         if (body->grounded && pull.z <= per_tick(rules->physics.gravity))
             pull.z = 0;
         movement_kick(body, pull);

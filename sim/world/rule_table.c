@@ -324,6 +324,8 @@ static const rule rules_table[] = {
     RULE(blackhole.radius, METRES, FIX(30), 0, FIX(1000), "Reach of its pull"),
     RULE(blackhole.strength, ACCELERATION, FIX(20), 0, FIX(1000), "Its pull"),
     RULE(blackhole.core, METRES, FIX(1), 0, FIX(100), "It destroys whatever comes this near"),
+    RULE(blackhole.drag, NUMBER, FIX(4), 0, FIX(30),
+         "Share of its speed lost in a second by a crate or a tracker that moves away from it"),
 
     RULE(launch.speed, SPEED, FIX(15), 0, FIX(300), "Speed that a launch pad gives"),
     RULE(launch.pitch, DEGREES, MILLIDEGREES(35500), 0, DEGREES(90), "Its angle above level"),

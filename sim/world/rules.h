@@ -100,7 +100,7 @@ struct lf_rules {
         int32_t size, mass, friction;
     } crate;
     struct {
-        int32_t radius, strength, core;
+        int32_t radius, strength, core, drag;
     } blackhole;
     struct {
         int32_t speed, pitch;

@@ -46,10 +46,10 @@ Test(damage, the_top_0_3_m_takes_four_times_and_limbs_three_quarters)
         double y, z, amount;
         const char *zone, *surface;
     } shots[] = {
-        {0, 1.75, 100, "head", "weak_spot"}, {0, 1.47, 100, "head", "weak_spot"},
-        {0, 1.45, 25, "body", "flesh"},      {0, 0.81, 25, "body", "flesh"},
-        {0, 0.79, 18.75, "limb", "flesh"},   {0, 0.05, 18.75, "limb", "flesh"},
-        {0.2, 1.1, 25, "body", "flesh"},     {0.28, 1.1, 18.75, "limb", "flesh"},
+        {0, 1.75, 100, "head", "weak_spot"},  {0, 1.47, 100, "head", "weak_spot"},
+        {0, 1.45, 25, "body", "flesh"},       {0, 0.81, 25, "body", "flesh"},
+        {0, 0.79, 18.75, "limb", "flesh"},    {0, 0.05, 18.75, "limb", "flesh"},
+        {0.2, 1.1, 25, "body", "flesh"},      {0.28, 1.1, 18.75, "limb", "flesh"},
         {-0.28, 1.1, 18.75, "limb", "flesh"},
     };
     scene_place("npc_dummy", AT(5, 0, 0), "health=1000");

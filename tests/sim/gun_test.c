@@ -85,7 +85,8 @@ Test(gun, positive_pitch_shoots_up)
     start_holding(LF_WEAPON_RIFLE, NO_SPREAD);
     scene_face(0, 90, 30);
     hold_fire(1);
-    EXPECT_NEAR(real(vec_distance(scene_event(0, "shot").vector, AT(0, sqrt(0.75), 0.5))), 0, 0.001);
+    EXPECT_NEAR(real(vec_distance(scene_event(0, "shot").vector, AT(0, sqrt(0.75), 0.5))), 0,
+                0.001);
 }
 
 Test(gun, the_cone_grows_from_0_3_to_10_degrees_and_recovers)

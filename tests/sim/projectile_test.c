@@ -52,7 +52,8 @@ Test(projectile, a_grenade_leaves_at_20_on_a_parabola_and_explodes_where_it_land
 Test(projectile, a_direct_hit_does_the_whole_100_from_any_side_and_scores)
 {
     for (int32_t i = 0; i < 12; i++)
-        scene_place("npc_dummy", vec_scale(angle_direction(i * 5461, 0), METRES(6 + i * 0.3)), NULL);
+        scene_place("npc_dummy", vec_scale(angle_direction(i * 5461, 0), METRES(6 + i * 0.3)),
+                    NULL);
     start_holding(LF_WEAPON_LAUNCHER, "launcher.radius=1 launcher.magazine=12");
     for (uint32_t id = 2; id < 14; id++) {
         scene_shoot(0, vec_add(scene_actor(id).position, AT(0.1, 0.1, 1.9)));

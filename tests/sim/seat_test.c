@@ -114,7 +114,8 @@ Test(seat, a_trapped_player_is_moved_to_a_spawn_after_10_s)
     scene_run(700);
     EXPECT_EQUAL(scene_count("teleport"), 0);
     here.inputs[0].forward = 127;
-    while (scene_tick() < 1000 && (scene_actor(1).position.z > METRES(1) || !scene_actor(1).grounded))
+    while (scene_tick() < 1000 &&
+           (scene_actor(1).position.z > METRES(1) || !scene_actor(1).grounded))
         scene_run(1);
     uint32_t landing = scene_tick();
     here.inputs[0].buttons = LF_BUTTON_JUMP;
