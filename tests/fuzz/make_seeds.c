@@ -6,6 +6,7 @@
 
 #include "replay/reader.h"
 #include "replay/recorder.h"
+#include "sim/math/random.h"
 #include "sim/world/rule_table.h"
 
 #define PATH_SIZE 4096
@@ -79,14 +80,15 @@ static void write_replays(lf_mode mode)
     lf_replay_destroy(replay);
 }
 
-/* Every rule at its default, every rule at its least, and so on. */
+/* Every rule at its default, every rule at its least, and so on; then mixtures. */
 static void write_extremes(lf_mode mode)
 {
-    for (uint8_t pick = 0; pick < 4; pick++) {
+    uint64_t chance = mode;
+    for (uint8_t pick = 0; pick < 8; pick++) {
         byte_writer picks = {0};
         write_u8(&picks, (uint8_t)mode);
         for (uint32_t i = 0; i < rule_count(); i++)
-            write_u8(&picks, pick);
+            write_u8(&picks, pick < 4 ? pick : (uint8_t)random_below(&chance, 4));
         write_seed("extremes", picks.bytes, picks.size);
         writer_free(&picks);
     }
