@@ -6,6 +6,8 @@
 #define CLOSE_CHASE FIX(6)
 /* A chaser asks the way again after the time that it takes to cover this share of the gap. */
 #define CHASE_SHARE 2
+/* A chaser presses no further once the gap between the bodies is this small. */
+#define TOUCHING MILLI(50)
 
 void travel_to(thought *ai, nav_spot goal)
 {
@@ -48,11 +50,13 @@ static const nav_flow *flow_towards(thought *ai, const actor *quarry)
 travel_status travel_after(thought *ai, const actor *quarry, fix16_t speed)
 {
     route *way = &ai->mind->route;
+    traveller who = {.speed = speed, .arrival = 2 * ai->rules->character.radius + TOUCHING};
     if (!route_is_stale(ai->rules, way, ai->self, ai->now) || !ai->self->grounded)
-        return steer(ai, (traveller){.speed = speed});
+        return steer(ai, who);
     way->goal = quarry->position;
     way->goal_area = quarry->area;
-    travel_status status = steer(ai, (traveller){.speed = speed, .flow = flow_towards(ai, quarry)});
+    who.flow = flow_towards(ai, quarry);
+    travel_status status = steer(ai, who);
     lf_vec3 gap = vec_sub(quarry->position, ai->self->position);
     int32_t soon = fix_muldiv(fix16_abs(gap.x) + fix16_abs(gap.y), SECOND / CHASE_SHARE, speed);
     if (way->last && soon < way->renew_at - ai->now)

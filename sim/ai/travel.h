@@ -13,7 +13,7 @@ void travel_to(thought *ai, nav_spot goal);
 void travel_to_point(thought *ai, lf_vec3 point);
 travel_status travel_on(thought *ai, fix16_t speed, fix16_t arrival);
 
-/* Follows an actor, by the crowd's flow field if there is one. It never arrives. */
+/* Follows an actor, by the crowd's flow field if there is one. It arrives on touching them. */
 travel_status travel_after(thought *ai, const actor *quarry, fix16_t speed);
 
 /* Stands still, and forgets the route. */

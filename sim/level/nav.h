@@ -58,6 +58,9 @@ typedef struct nav_spot {
 uint32_t nav_area_count(const nav *mesh);
 const nav_area *nav_areas(const nav *mesh);
 
+/* Whether any area is AREA_EXPOSED. */
+bool nav_is_exposed(const nav *mesh);
+
 /* The area that these feet stand in, or else the nearest one beside or below them that they can
  * get to, or NO_AREA. `hint` is the area that they were last in, or NO_AREA; it makes this cheap.
  */

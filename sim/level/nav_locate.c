@@ -15,6 +15,11 @@ const nav_area *nav_areas(const nav *mesh)
     return mesh->areas;
 }
 
+bool nav_is_exposed(const nav *mesh)
+{
+    return mesh->exposed;
+}
+
 int32_t nav_area_at(const nav *mesh, int32_t x, int32_t y, fix16_t z, fix16_t tolerance)
 {
     if (!rect_holds(&mesh->buckets, x >> BUCKET_SHIFT, y >> BUCKET_SHIFT))

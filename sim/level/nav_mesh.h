@@ -72,6 +72,7 @@ struct nav {
     const geometry *space;
     hull shape;
     fix16_t step_height;
+    bool exposed;
 
     nav_area *areas;
     area_detail *details;

@@ -259,6 +259,7 @@ void areas_finish_box(survey *scan, int32_t area)
     nav_area *shown = &scan->mesh->areas[area];
     shown->box = core_of(scan->mesh, detail);
     shown->flags = is_exposed(scan, area) ? AREA_EXPOSED : 0;
+    scan->mesh->exposed |= shown->flags != 0;
     if (detail->first_height != LEVEL_GROUND || !is_clear(scan, &shown->box))
         return;
     shown->flags |= AREA_OPEN;

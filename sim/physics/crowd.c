@@ -1,5 +1,6 @@
 #include "sim/physics/crowd.h"
 
+#include "sim/physics/ledges.h"
 #include "sim/physics/movement.h"
 #include "sim/physics/overlap.h"
 #include "sim/world/places.h"
@@ -205,4 +206,8 @@ void crowd_spread(lf_world *world)
     meet_pairs(&cells);
     for (uint32_t i = 0; i < cells.count; i++)
         take_push(&cells.members[i], FIX_ONE / interval);
+    if (nav_is_exposed(world->setup->nav)) {
+        for (uint32_t i = 0; i < cells.count; i++)
+            ledges_hold_back(world->setup->nav, cells.members[i].body);
+    }
 }

@@ -157,6 +157,9 @@ __attribute__((noinline)) static void move_through_level(lf_world *world, const 
     if (body->lifted)
         limits.gravity = 0;
     mover_step(world->setup->geometry, &limits, &motion, body->shove);
+    /* A tracker has too little grip to stop from the speed of a pad, so the landing takes that. */
+    if (body->kind == LF_KIND_TRACKER && motion.grounded && !body->grounded)
+        motion.velocity = vec_limit(motion.velocity, rules->tracker.base.speed);
     body->riding = crates_support(world, body, &motion);
     body->grounded = motion.grounded || (body->lifted && motion.velocity.z == 0);
     body->velocity = vec_clamp_each(motion.velocity, SPEED_LIMIT);

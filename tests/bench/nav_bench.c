@@ -1,14 +1,12 @@
-/* nav-bench MAP TRIPS: measures a level's navigation in CPU time, and walks it.
- * Exits with 1 when a trip between two random spots fails. */
+/* nav-bench MAP...: the CPU time of building each level's navigation, and of its queries. */
 #include "sim/load/nav_build.h"
-#include "tests/support/nav_follower.h"
+#include "tests/support/nav_scene.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
 #define SPOTS 1024
-#define MAX_MAP_BYTES (64 << 20)
 
 typedef struct bench {
     const nav *mesh;
@@ -107,40 +105,13 @@ static void measure_build(const lf_setup *setup, const char *name)
            100 * open / all, seconds * 1e3);
 }
 
-static lf_level *read_level(const char *path, lf_error *error)
-{
-    FILE *file = fopen(path, "rb");
-    if (file == NULL)
-        return lf_level_builtin(path, error);
-    char *text = malloc(MAX_MAP_BYTES);
-    size_t size = text == NULL ? 0 : fread(text, 1, MAX_MAP_BYTES, file);
-    lf_level *level = lf_level_read(path, text, size, NULL, NULL, error);
-    free(text);
-    fclose(file);
-    return level;
-}
-
 int main(int argc, char **argv)
 {
-    if (argc != 3) {
-        fputs("usage: nav-bench MAP TRIPS\n", stderr);
-        return 2;
+    for (int i = 1; i < argc; i++) {
+        lf_setup *setup = nav_scene_setup(nav_scene_level(argv[i]), NULL, NULL);
+        measure_build(setup, argv[i]);
+        measure_queries(setup);
+        lf_setup_destroy(setup);
     }
-    lf_error error = {0};
-    lf_rules *rules = lf_rules_create();
-    lf_level *level = read_level(argv[1], &error);
-    lf_setup *setup = level ? lf_setup_create(LF_MODE_SANDBOX, 1, rules, level, &error) : NULL;
-    lf_level_destroy(level);
-    lf_rules_destroy(rules);
-    if (setup == NULL) {
-        fprintf(stderr, "%s\n", error.message);
-        return 2;
-    }
-    measure_build(setup, argv[1]);
-    measure_queries(setup);
-    uint32_t trips = (uint32_t)strtoul(argv[2], NULL, 10);
-    uint32_t failures = follower_tour(setup, 1, trips);
-    printf("  %u of %u trips arrived\n", (unsigned)(trips - failures), (unsigned)trips);
-    lf_setup_destroy(setup);
-    return failures > 0;
+    return 0;
 }

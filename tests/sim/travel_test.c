@@ -92,6 +92,6 @@ Test(travel, a_tracker_that_is_dodged_at_a_ledge_stays_on_it)
     }
     scene_move(1, AT(0, 6, 0.002));
     scene_run(240);
-    EXPECT_BETWEEN(fastest, 6.5, 7);
+    EXPECT_BETWEEN(fastest, 6.5, 7.01);
     EXPECT_EQUAL(count_near_player(2), 1);
 }

@@ -16,6 +16,8 @@
 typedef struct trail {
     uint32_t id, tick;
     lf_vec3 position;
+    uint32_t centre_id; /* whose centre this was on the last tick, unless it has teleported */
+    lf_vec3 centre;
 } trail;
 
 typedef struct watch {
@@ -65,9 +67,20 @@ static void watch_actor(watch *seen, const lf_world *world, const actor *body)
     trail *last = &seen->trails[body->id % TRAIL_COUNT];
     if (last->id != body->id || !vec_within(last->position, body->position, STAYING) ||
         !has_somewhere_to_go(world, body))
-        *last = (trail){body->id, seen->result.ticks, body->position};
+        *last = (trail){body->id, seen->result.ticks, body->position, last->centre_id, last->centre};
     if (seen->result.ticks - last->tick >= BOT_MATCH_STUCK_TICKS)
         report(seen, body, "is stuck");
+}
+
+static void watch_passage(watch *seen, const lf_world *world, const actor *body)
+{
+    trail *last = &seen->trails[body->id % TRAIL_COUNT];
+    lf_vec3 centre = actor_centre(world->rules, body);
+    if (last->centre_id == body->id && !vec_equal(last->centre, centre) &&
+        trace_hull(world->setup->geometry, last->centre, centre, (hull){0, 0}, MASK_MOVEMENT).hit)
+        report(seen, body, "passed through a brush");
+    last->centre_id = body->id;
+    last->centre = centre;
 }
 
 static void watch_events(watch *seen, const lf_world *world)
@@ -77,6 +90,8 @@ static void watch_events(watch *seen, const lf_world *world)
         if (event->type == LF_EVENT_SPAWN || event->type == LF_EVENT_DAMAGE ||
             event->type == LF_EVENT_KILL)
             seen->news_tick = event->tick;
+        if (event->type == LF_EVENT_TELEPORT)
+            seen->trails[event->actor % TRAIL_COUNT].centre_id = NO_ACTOR;
         seen->result.waves_cleared +=
             event->type == LF_EVENT_WAVE && strcmp(event->detail, "cleared") == 0;
         seen->result.power_ups +=
@@ -105,6 +120,8 @@ bot_match bot_match_play(const lf_setup *setup, uint32_t bots, uint32_t most_tic
             inputs[seat] = lf_autopilot_input(pilots[seat], world);
         lf_world_step(world, inputs);
         watch_events(seen, world);
+        for (uint32_t i = 0; i < world->match->actor_count; i++)
+            watch_passage(seen, world, &world->actors[i]);
         for (uint32_t i = seen->result.ticks % WATCH_INTERVAL; i < world->match->actor_count;
              i += WATCH_INTERVAL) {
             if (world->actors[i].alive)

@@ -16,8 +16,8 @@ typedef struct bot_match {
     char fault[160]; /* the first, which ended the match; or empty */
 } bot_match;
 
-/* Plays to the result, or for `most_ticks`. A fault is somebody inside a brush or outside the
- * level, a wave that hangs, or an AI that has somewhere to go and stays where it is. */
+/* Plays to the result, or for `most_ticks`. A fault is somebody inside a brush, through one or
+ * outside the level, a wave that hangs, or an AI that has somewhere to go and stays where it is. */
 bot_match bot_match_play(const lf_setup *setup, uint32_t bots, uint32_t most_ticks);
 
 #endif

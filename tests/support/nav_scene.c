@@ -6,6 +6,10 @@
 #include "sim/physics/mover.h"
 #include "sim/world/actors.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
+#define MAX_MAP_BYTES (64 << 20)
 #define BLOCK_METRES 16
 #define BLOCK_BRUSHES 20
 #define PRISM_SIDES 7
@@ -16,6 +20,23 @@ test_map nav_scene_room(void)
     map_room(&map, 10, 12);
     map_point_entity(&map, "info_player_start", AT(-8, -8, 1), NULL);
     return map;
+}
+
+lf_level *nav_scene_level(const char *name)
+{
+    lf_error error = {0};
+    FILE *file = fopen(name, "rb");
+    lf_level *level = file == NULL ? lf_level_builtin(name, &error) : NULL;
+    if (file != NULL) {
+        char *text = malloc(MAX_MAP_BYTES);
+        INVARIANT(text != NULL);
+        level = lf_level_read(name, text, fread(text, 1, MAX_MAP_BYTES, file), NULL, NULL, &error);
+        free(text);
+        (void)fclose(file);
+    }
+    if (level == NULL)
+        invariant_failed(error.message, __FILE__, __LINE__);
+    return level;
 }
 
 lf_setup *nav_scene_setup(lf_level *level, const char *key, const char *value)

@@ -8,6 +8,9 @@
 /* A closed room, 20 m wide and 12 high, with a player's spawn at (-8, -8). */
 test_map nav_scene_room(void);
 
+/* A .map file, or else a built-in level. */
+lf_level *nav_scene_level(const char *name);
+
 /* A sandbox setup with the default rules, but for one if `key` is not NULL. Destroys the level. */
 lf_setup *nav_scene_setup(lf_level *level, const char *key, const char *value);
 
