@@ -1,6 +1,7 @@
 #include "sim/ai/route.h"
 
 #include "sim/math/random.h"
+#include "sim/physics/air_control.h"
 #include "sim/world/actors.h"
 
 #define WAYPOINT_REACH MILLI(500)
@@ -187,6 +188,9 @@ steering route_steer(route *way, const traveller *who)
     if (!body->grounded) {
         /* A ride, a drop or a lift takes it where the route meant it to go. */
         way->renew_at = 0;
+        if (way->action == NAV_ENTER && !body->lifted)
+            result.wish =
+                body->pad == NO_ENTITY ? body->wish : air_control_lean(body->velocity, body->wish);
         return result;
     }
     if (has_arrived(way, who))

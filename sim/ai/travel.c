@@ -19,8 +19,26 @@ void travel_to_point(thought *ai, lf_vec3 point)
     travel_to(ai, (nav_spot){point, nav_locate(ai->world->setup->nav, point, NO_AREA)});
 }
 
+/* Rides are made for a character's grip, so a tracker that comes down from one skids as hard. */
+static bool skid(thought *ai)
+{
+    actor *self = ai->self;
+    const route *way = &ai->mind->route;
+    if (way->action != NAV_ENTER || way->renew_at != 0 || self->kind != LF_KIND_TRACKER ||
+        !self->grounded || vec_within(self->velocity, (lf_vec3){0}, NAV_CAREFUL_SPEED))
+        return false;
+    fix16_t grip = ai->rules->character.acceleration - ai->rules->tracker.acceleration;
+    lf_vec3 lost = vec_limit(self->velocity, per_tick(fix16_max(grip, 0)));
+    self->velocity = vec_sub(self->velocity, lost);
+    self->wish = (lf_vec3){0};
+    thought_wake_at(ai, ai->now + TICK);
+    return true;
+}
+
 static travel_status steer(thought *ai, traveller who)
 {
+    if (skid(ai))
+        return TRAVEL_MOVING;
     who.setup = ai->world->setup;
     who.search = ai->world->scratch.search;
     who.body = ai->self;

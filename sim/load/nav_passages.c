@@ -40,8 +40,9 @@ static bool brake(const lf_rules *rules, mover *body)
 
 /* Heads from `start` for the aim. Returns the ticks until the rider has come to rest, unhurt, at
  * `end`, or 0 if that never happens. */
-static int32_t ride(survey *scan, lf_vec3 start, lf_vec3 aim, fix16_t speed, lf_vec3 *end)
+static int32_t ride(survey *scan, const nav_link *link, lf_vec3 start, fix16_t speed, lf_vec3 *end)
 {
+    lf_vec3 aim = link->passage.aim;
     rider who = {.body = {.position = start, .grounded = true}};
     fix16_t bottom = geometry_bounds(scan->mesh->space).min.z;
     bool under_way = false;
@@ -50,6 +51,8 @@ static int32_t ride(survey *scan, lf_vec3 start, lf_vec3 aim, fix16_t speed, lf_
             who.body.velocity = vec_with_length(vec_flat(vec_sub(aim, who.body.position)), speed);
         else if (who.body.grounded && !brake(scan->setup->rules, &who.body))
             return tick;
+        if (!under_way && link->action == NAV_ENTER)
+            who.wish = who.body.velocity;
         rider_step(scan->setup, &scan->limits, &who);
         under_way = under_way || !who.body.grounded;
         if (!under_way && tick > 1 && vec_within(*end, who.body.position, TRACE_GAP))
@@ -68,13 +71,13 @@ static int32_t ride(survey *scan, lf_vec3 start, lf_vec3 aim, fix16_t speed, lf_
 static bool simulate(survey *scan, nav_link *link)
 {
     passage *way = &link->passage;
-    int32_t ticks = ride(scan, way->start, way->aim, NAV_CAREFUL_SPEED, &way->end);
+    int32_t ticks = ride(scan, link, way->start, NAV_CAREFUL_SPEED, &way->end);
     link->cost = PASSAGE_COST + ticks * COST_PER_TICK;
     lf_vec3 course = vec_sub(way->aim, way->start);
     for (int32_t sign = -1; sign <= 1 && ticks > 0; sign += 2) {
         lf_vec3 start = step_aside(scan, way->start, course, sign * CELL);
         lf_vec3 end = way->end;
-        ticks = ride(scan, start, way->aim, NAV_CAREFUL_SPEED * (3 + sign) / 4, &end);
+        ticks = ride(scan, link, start, NAV_CAREFUL_SPEED * (3 + sign) / 4, &end);
         if (link->action == NAV_DROP && fix16_abs(end.z - way->end.z) > 2 * scan->reach)
             return false;
     }

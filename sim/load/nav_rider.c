@@ -1,5 +1,6 @@
 #include "sim/load/nav_rider.h"
 
+#include "sim/physics/air_control.h"
 #include "sim/world/rules.h"
 
 mover_limits rider_limits(const lf_rules *rules)
@@ -16,12 +17,14 @@ static void teleport(const lf_setup *setup, const entity *gate, hull shape, ride
     if (!mover_settle(setup->geometry, shape, &arrival))
         return;
     who->body = (mover){.position = arrival};
+    who->wish = (lf_vec3){0, 0, 0};
 }
 
 static void throw_rider(rider *who, lf_vec3 velocity)
 {
     who->body.velocity = velocity;
     who->body.grounded = false;
+    who->wish = air_control_lean(velocity, who->wish);
 }
 
 static void apply_devices(const lf_setup *setup, hull shape, rider *who)
@@ -40,9 +43,13 @@ static void apply_devices(const lf_setup *setup, hull shape, rider *who)
 void rider_step(const lf_setup *setup, const mover_limits *limits, rider *who)
 {
     mover_limits now = *limits;
+    if (!who->body.grounded)
+        who->body.velocity = air_control_apply(setup->rules, who->body.velocity, who->wish);
     bool lifted = volume_lifts_carry(setup, limits->shape, &who->body);
-    if (lifted)
+    if (lifted) {
         now.gravity = 0;
+        who->wish = (lf_vec3){0, 0, 0};
+    }
     mover_step(setup->geometry, &now, &who->body, (lf_vec3){0, 0, 0});
     who->body.grounded |= lifted && who->body.velocity.z == 0;
     apply_devices(setup, limits->shape, who);

@@ -6,6 +6,7 @@
 
 typedef struct rider {
     mover body;
+    lf_vec3 wish;      /* which steers it in the air */
     const entity *pad; /* the launch pad or push that it is in */
 } rider;
 

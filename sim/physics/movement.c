@@ -1,6 +1,7 @@
 #include "sim/physics/movement.h"
 
 #include "sim/combat/damage.h"
+#include "sim/physics/air_control.h"
 #include "sim/physics/crates.h"
 #include "sim/physics/triggers.h"
 #include "sim/world/actors.h"
@@ -115,20 +116,6 @@ static inline void accelerate_on_ground(const tick_rates *rates, actor *body)
     body->velocity.y = kept.y + change.y;
 }
 
-/* It steers, but adds no speed beyond the wish. */
-__attribute__((noinline)) static void accelerate_in_air(const lf_rules *rules, actor *body)
-{
-    if (body->kind != LF_KIND_PLAYER || vec_is_zero(body->wish))
-        return;
-    lf_vec3 direction = vec_unit(vec_flat(body->wish));
-    fix16_t lacking = vec_length(body->wish) - vec_component(body->velocity, direction);
-    fix16_t gain = fix16_clamp(lacking, 0, per_tick(rules->character.air_control));
-    fix16_t most = fix16_max(vec_length(vec_flat(body->velocity)), vec_length(body->wish));
-    lf_vec3 steered = vec_limit(vec_along(vec_flat(body->velocity), direction, gain), most);
-    body->velocity.x = steered.x;
-    body->velocity.y = steered.y;
-}
-
 static void leave_level(lf_world *world, actor *body)
 {
     body->velocity = (lf_vec3){0};
@@ -157,9 +144,6 @@ __attribute__((noinline)) static void move_through_level(lf_world *world, const 
     if (body->lifted)
         limits.gravity = 0;
     mover_step(world->setup->geometry, &limits, &motion, body->shove);
-    /* A tracker has too little grip to stop from the speed of a pad, so the landing takes that. */
-    if (body->kind == LF_KIND_TRACKER && motion.grounded && !body->grounded)
-        motion.velocity = vec_limit(motion.velocity, rules->tracker.base.speed);
     body->riding = crates_support(world, body, &motion);
     body->grounded = motion.grounded || (body->lifted && motion.velocity.z == 0);
     body->velocity = vec_clamp_each(motion.velocity, SPEED_LIMIT);
@@ -183,7 +167,7 @@ void movement_run(lf_world *world)
         if (body->grounded || body->lifted)
             accelerate_on_ground(&rates, body);
         else
-            accelerate_in_air(world->rules, body);
+            body->velocity = air_control_apply(world->rules, body->velocity, body->wish);
 
         lf_vec3 to = {body->position.x + per_tick(body->velocity.x) + body->shove.x,
                       body->position.y + per_tick(body->velocity.y) + body->shove.y,

@@ -18,7 +18,8 @@ static volume_touch touched_by(const lf_world *world, const actor *body)
     hull tall = standing_hull(world->rules);
     volume_touch standing = volume_touching(world->setup, body->position, tall);
     bool more = standing.pad != found.pad || standing.teleporter != found.teleporter;
-    if (more && trace_fits(world->setup->geometry, body->position, (hull){shape.radius, tall.height})) {
+    if (more &&
+        trace_fits(world->setup->geometry, body->position, (hull){shape.radius, tall.height})) {
         found.pad = standing.pad;
         found.teleporter = standing.teleporter;
     }

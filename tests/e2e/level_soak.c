@@ -46,15 +46,15 @@ static bool lands_alive(const lf_setup *setup, const entity *pad)
     rider->position = pad->origin;
     rider->in_open = rider->grounded = rider->resting = false;
     mover_settle(setup->geometry, standing_hull(setup->rules), &rider->position);
-    lf_vec3 start = rider->position;
+    bool thrown = false;
     bool landed = false;
     for (uint32_t tick = 0; tick < RIDE_TICKS && rider != NULL && !landed; tick++) {
         lf_world_step(world, inputs);
         rider = actor_find_living(world, id);
+        thrown = thrown || (rider != NULL && rider->pad != NO_ENTITY);
         landed = rider != NULL && rider->grounded && vec_is_zero(rider->velocity);
     }
-    landed = landed && rider->health == rider->max_health &&
-             !vec_within(rider->position, start, FIX(2));
+    landed = landed && rider->health == rider->max_health && thrown;
     lf_world_destroy(world);
     return landed;
 }

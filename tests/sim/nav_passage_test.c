@@ -112,6 +112,18 @@ Test(nav_passage, a_push_is_a_link)
     assert_takes(NAV_ENTER, BELOW, ABOVE);
 }
 
+Test(nav_passage, a_rider_leans_over_the_top_of_a_wall)
+{
+    static const char *const throws[] = {"angles='-80 0 0' speed=60", "angle=-1 speed=60"};
+    for (size_t i = 0; i < COUNT_OF(throws); i++) {
+        test_map map = room_with_cliff();
+        map_box_entity(&map, "trigger_push", AT(3, 4, 0), AT(4, 6, 0.25), throws[i]);
+        release();
+        setup = nav_scene_build(&map);
+        assert_takes(NAV_ENTER, BELOW, ABOVE);
+    }
+}
+
 Test(nav_passage, a_pad_that_throws_through_a_hazard_is_no_link)
 {
     test_map map = room_with_cliff();

@@ -52,7 +52,8 @@ Test(travel, a_crowd_shares_a_lift)
 
 Test(travel, a_crowd_crosses_a_bridge_and_nobody_is_pushed_off)
 {
-    scene_wall(AT(-6, -6, -1), AT(5, 6, 0));
+    scene_wall(AT(-2, -6, -1), AT(5, 6, 0));
+    scene_wall(AT(-2, -6, 0), AT(-1, 6, 3));
     scene_wall(AT(5, 3, -1), AT(11, 4.5, 0));
     scene_wall(AT(11, -6, -1), AT(20, 6, 0));
     scene_place("info_player_start", AT(0, 0, 1), NULL);
@@ -75,8 +76,8 @@ Test(travel, a_crate_in_a_doorway_and_a_row_of_dummies_stop_nobody)
     scene_place("npc_tracker", AT(18, 0, 1), NULL);
     scene_start(LF_MODE_SANDBOX, HARMLESS);
     scene_run(20 * 60);
-    EXPECT_BETWEEN(real(scene_actor(6).position.x), -2, 3);
-    EXPECT_BETWEEN(real(scene_actor(7).position.x), -2, 3);
+    EXPECT_BETWEEN(flat_distance(scene_actor(6).position, scene_actor(1).position), 0, 2);
+    EXPECT_BETWEEN(flat_distance(scene_actor(7).position, scene_actor(1).position), 0, 2);
 }
 
 Test(travel, a_tracker_that_is_dodged_at_a_ledge_stays_on_it)

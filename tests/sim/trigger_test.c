@@ -115,12 +115,9 @@ Test(trigger, a_push_sets_the_velocity_that_quake_would)
         const char *keys;
         double x, y, z;
     } pushes[] = {
-        {"angle=90 speed=64", 0, 20, 0},
-        {"angle=-1 speed=32", 0, 0, 10},
-        {"angle=-2 speed=32", 0, 0, -10},
-        {"angles='-30 180 0' speed=64", -17.3205, 0, 10},
-        {"angle=-1", 0, 0, 62.5},
-        {"angles='-6 45 0'", 62.5, 62.5, 32.665},
+        {"angle=90 speed=64", 0, 20, 0},  {"angle=-1 speed=32", 0, 0, 10},
+        {"angle=-2 speed=32", 0, 0, -10}, {"angles='-30 180 0' speed=64", -17.3205, 0, 10},
+        {"angle=-1", 0, 0, 62.5},         {"angles='-6 45 0'", 62.5, 62.5, 32.665},
     };
     for (size_t i = 0; i < COUNT_OF(pushes); i++) {
         lf_vec3 velocity = pushed_by(pushes[i].keys, "physics.gravity=25");

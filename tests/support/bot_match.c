@@ -67,7 +67,8 @@ static void watch_actor(watch *seen, const lf_world *world, const actor *body)
     trail *last = &seen->trails[body->id % TRAIL_COUNT];
     if (last->id != body->id || !vec_within(last->position, body->position, STAYING) ||
         !has_somewhere_to_go(world, body))
-        *last = (trail){body->id, seen->result.ticks, body->position, last->centre_id, last->centre};
+        *last =
+            (trail){body->id, seen->result.ticks, body->position, last->centre_id, last->centre};
     if (seen->result.ticks - last->tick >= BOT_MATCH_STUCK_TICKS)
         report(seen, body, "is stuck");
 }
