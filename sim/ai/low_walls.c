@@ -18,16 +18,17 @@ bool low_wall_sweep(const thought *ai, int32_t elapsed, uint32_t *wall)
     return ray.hit && !ray.start_solid;
 }
 
-bool low_wall_spot_is_seen(const lf_world *world, uint32_t team, lf_vec3 spot)
+actor *low_wall_watcher(const thought *ai, lf_vec3 spot)
 {
+    const lf_world *world = ai->world;
     lf_vec3 eyes = vec_raised(spot, eye_height(world->rules, true));
     for (uint32_t seat = 0; seat < LF_MAX_PLAYERS; seat++) {
-        const actor *watcher = seat_living(world, seat);
-        if (watcher != NULL && teams_hostile(team, watcher->team) &&
+        actor *watcher = seat_living(world, seat);
+        if (watcher != NULL && teams_hostile(ai->self->team, watcher->team) &&
             trace_clear(world->setup->geometry, actor_eyes(world->rules, watcher), eyes))
-            return true;
+            return watcher;
     }
-    return false;
+    return NULL;
 }
 
 /* The nearest of the wall's hide points, and one that no player sees before any other. */
@@ -42,7 +43,7 @@ static bool marked_point(const thought *ai, const bounds *wall, nav_spot *spot)
             !nav_reaches(ai->world->setup->nav, ai->self->area, hide.area))
             continue;
         int64_t cost = vec_square(vec_sub(hide.position, ai->self->position));
-        if (low_wall_spot_is_seen(ai->world, ai->self->team, hide.position))
+        if (low_wall_watcher(ai, hide.position) != NULL)
             cost += INT64_MAX / 2;
         if (cost < least) {
             least = cost;

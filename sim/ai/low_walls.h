@@ -11,7 +11,7 @@ bool low_wall_sweep(const thought *ai, int32_t elapsed, uint32_t *wall);
 /* An `info_hide` beside the wall, or else the ground on its side away from the threat. */
 bool low_wall_hide_point(const thought *ai, uint32_t wall, nav_spot *spot);
 
-/* Whether a hostile player has a clear ray to the eyes of somebody crouched there. */
-bool low_wall_spot_is_seen(const lf_world *world, uint32_t team, lf_vec3 spot);
+/* The first hostile player with a clear ray to the eyes of somebody crouched there, or NULL. */
+actor *low_wall_watcher(const thought *ai, lf_vec3 spot);
 
 #endif

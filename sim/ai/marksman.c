@@ -1,5 +1,4 @@
 /* The marksman: it finds a low wall, hides behind it, and looks out to fire. */
-#include "sim/ai/aim.h"
 #include "sim/ai/kinds.h"
 #include "sim/ai/low_walls.h"
 #include "sim/ai/perception.h"
@@ -37,8 +36,7 @@ static bool try_wall(thought *ai, uint32_t wall)
 {
     nav_spot spot;
     if (!low_wall_hide_point(ai, wall, &spot) ||
-        (ai->mind->place != NO_ENTITY &&
-         low_wall_spot_is_seen(ai->world, ai->self->team, spot.position)))
+        (ai->mind->place != NO_ENTITY && low_wall_watcher(ai, spot.position) != NULL))
         return false;
     ai->mind->place = ai->world->setup->level->brushes[wall].entity;
     choose(ai, spot);
@@ -51,7 +49,7 @@ static bool try_any_cover(thought *ai)
     const query_def *query = tactics_cover_query(ai, true, &context);
     query_point found;
     if (!query_run(query, &context, &found) ||
-        low_wall_spot_is_seen(ai->world, ai->self->team, found.spot.position))
+        low_wall_watcher(ai, found.spot.position) != NULL)
         return false;
     choose(ai, found.spot);
     return true;
@@ -102,7 +100,7 @@ static bool start_hiding(thought *ai)
 
 static task_status hide(thought *ai)
 {
-    if (low_wall_spot_is_seen(ai->world, ai->self->team, ai->mind->post))
+    if (low_wall_watcher(ai, ai->mind->post) != NULL)
         return TASK_FAILED;
     travel_on(ai, ai->kind->speed, ai->rules->marksman.reach);
     thought_face(ai, tactics_context(ai).threat);
@@ -148,6 +146,18 @@ static task_status peek(thought *ai)
     return thought_reached(ai, ai->mind->timer_at) ? TASK_DONE : TASK_RUNNING;
 }
 
+/* Whoever has found it out is the threat now, even from behind. */
+static bool break_cover(thought *ai)
+{
+    actor *watcher = low_wall_watcher(ai, ai->mind->post);
+    if (watcher != NULL) {
+        perception_fix_on(ai, watcher);
+        thought_face(ai, watcher->position);
+    }
+    ai->mind->count = 0;
+    return true;
+}
+
 /* With nothing to hide behind it fires a burst where it stands, and then looks again. */
 static bool start_standing_ground(thought *ai)
 {
@@ -178,11 +188,16 @@ static const behaviour snipe[] = {
     TASK("peek", AI_PEEKING, start_peeking, peek),
 };
 
+static const behaviour hold_cover[] = {
+    LOOP(snipe),
+    TASK("break cover", AI_EXPOSED, break_cover, NULL),
+};
+
 static const behaviour use_cover[] = {
     TASK("sweep", AI_EXPOSED, start_sweep, sweep),
     TASK("react", AI_EXPOSED, NULL, tactics_wait),
     TASK("walk to cover", AI_TO_COVER, start_walking, walk_to_cover),
-    LOOP(snipe),
+    SELECTOR(hold_cover),
 };
 
 static const behaviour fight[] = {
