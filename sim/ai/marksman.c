@@ -48,8 +48,7 @@ static bool try_any_cover(thought *ai)
     query_context context;
     const query_def *query = tactics_cover_query(ai, true, &context);
     query_point found;
-    if (!query_run(query, &context, &found) ||
-        low_wall_watcher(ai, found.spot.position) != NULL)
+    if (!query_run(query, &context, &found) || low_wall_watcher(ai, found.spot.position) != NULL)
         return false;
     choose(ai, found.spot);
     return true;

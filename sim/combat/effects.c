@@ -48,7 +48,8 @@ void effects_tick(lf_world *world)
     int32_t now = world_now(world);
     actor *end = world->actors + world->match->actor_count;
     for (actor *body = world->actors; body < end; body++) {
-        if ((body->effects[EFFECT_REGENERATION].left | body->effects[EFFECT_BOOST].left) == 0 && body->health != 0)
+        if ((body->effects[EFFECT_REGENERATION].left | body->effects[EFFECT_BOOST].left) == 0 &&
+            body->health != 0)
             continue;
         /* A poke or a snapshot can leave somebody alive with no health. */
         if (body->health == 0 && body->alive)

@@ -3,17 +3,40 @@
 #include "sim/world/players.h"
 
 /* A body counts until it is gone, which is a trooper's wait to respawn. */
-static void fill_team(lf_world *world, uint32_t team, int32_t wanted, const place_list *spawns)
+static int32_t count_troopers(const lf_world *world, uint32_t team)
 {
+    int32_t count = 0;
     for (uint32_t i = 0; i < world->match->actor_count; i++)
-        wanted -= world->actors[i].kind == LF_KIND_TROOPER && world->actors[i].team == team;
-    for (; wanted > 0 && spawn_has_room(world, LF_KIND_TROOPER); wanted--) {
-        spawn_def def = spawn_defaults(world->rules, LF_KIND_TROOPER);
-        def.team = team;
-        uint32_t place = mode_pick_spawn(world, spawns, team, NO_ENTITY);
-        def.origin = (int32_t)place;
-        spawn_at(world, &def, place);
-        spawn_actor(world, &def);
+        count += world->actors[i].kind == LF_KIND_TROOPER && world->actors[i].team == team;
+    return count;
+}
+
+static void add_trooper(lf_world *world, uint32_t team, const place_list *spawns)
+{
+    spawn_def def = spawn_defaults(world->rules, LF_KIND_TROOPER);
+    uint32_t place = mode_pick_spawn(world, spawns, team, NO_ENTITY);
+    def.team = team;
+    def.origin = (int32_t)place;
+    spawn_at(world, &def, place);
+    spawn_actor(world, &def);
+}
+
+/* The smaller team goes first, so a pool that cannot hold both is shared fairly. */
+static void fill_teams(lf_world *world)
+{
+    const places *level = world->setup->places;
+    int32_t players = (int32_t)players_present(world);
+    int32_t size = fix16_max(world->rules->skirmish.team_size, players + 1);
+    int32_t friends = players + count_troopers(world, TEAM_PLAYERS);
+    int32_t rivals = count_troopers(world, TEAM_ENEMIES);
+    while (fix16_min(friends, rivals) < size && spawn_has_room(world, LF_KIND_TROOPER)) {
+        if (friends < rivals) {
+            add_trooper(world, TEAM_PLAYERS, &level->player_spawns);
+            friends++;
+        } else {
+            add_trooper(world, TEAM_ENEMIES, &level->rival_spawns);
+            rivals++;
+        }
     }
 }
 
@@ -34,11 +57,8 @@ static void run(lf_world *world)
         mode_announce(world, PHASE_PLAYING, NULL);
     if (lf_world_finished(world))
         return;
-    int32_t players = (int32_t)players_present(world);
-    int32_t friends = fix16_max(world->rules->skirmish.team_size - players, 1);
     players_respawn_due(world);
-    fill_team(world, TEAM_PLAYERS, friends, &world->setup->places->player_spawns);
-    fill_team(world, TEAM_ENEMIES, players + friends, &world->setup->places->rival_spawns);
+    fill_teams(world);
     judge(world);
 }
 

@@ -38,15 +38,18 @@ static bool is_vacant(const lf_world *world, lf_vec3 position, const actor *igno
     return true;
 }
 
-/* Falls back on the spot itself, where the crowd will be pushed apart. */
-static nav_spot free_floor(const lf_world *world, nav_spot wanted, const actor *ignored)
+/* Looks beside the entity and behind it before in front. Falls back on the spot itself, where the
+ * crowd will be pushed apart. */
+static nav_spot free_floor(const lf_world *world, uint32_t entity_index, const actor *ignored)
 {
+    nav_spot wanted = world->setup->places->spots[entity_index];
+    int32_t left = world->setup->level->entities[entity_index].yaw + QUARTER_TURN;
     if (wanted.area == NO_AREA || is_vacant(world, wanted.position, ignored))
         return wanted;
     hull shape = standing_hull(world->rules);
     for (int32_t i = 0; i < RINGS * POINTS_PER_RING; i++) {
         fix16_t distance = (1 + i / POINTS_PER_RING) * 3 * shape.radius;
-        lf_vec3 direction = angle_direction(i * (TURN / POINTS_PER_RING), 0);
+        lf_vec3 direction = angle_direction(left + i * (TURN / POINTS_PER_RING), 0);
         bool arrived = false;
         nav_spot spot = nav_walk(world->setup->nav, wanted,
                                  vec_along(wanted.position, direction, distance), &arrived);
@@ -59,7 +62,7 @@ static nav_spot free_floor(const lf_world *world, nav_spot wanted, const actor *
 
 void spawn_at(const lf_world *world, spawn_def *def, uint32_t entity_index)
 {
-    def->spot = free_floor(world, world->setup->places->spots[entity_index], NULL);
+    def->spot = free_floor(world, entity_index, NULL);
     def->yaw = world->setup->level->entities[entity_index].yaw;
 }
 
@@ -117,7 +120,7 @@ actor *spawn_actor(lf_world *world, const spawn_def *def)
 
 void spawn_teleport(lf_world *world, actor *body, uint32_t entity_index)
 {
-    nav_spot spot = free_floor(world, world->setup->places->spots[entity_index], body);
+    nav_spot spot = free_floor(world, entity_index, body);
     uint16_t yaw = world->setup->level->entities[entity_index].yaw;
     event_emit(world, (lf_event){.type = LF_EVENT_TELEPORT,
                                  .actor = body->id,

@@ -26,7 +26,7 @@ Test(perception, each_kind_sees_within_its_range_and_its_cone)
         const char *classname;
         double range, half_angle;
     } kinds[] = {
-        {"npc_soldier", 20, 60}, {"npc_guard", 20, 35},   {"npc_sentry", 30, 75},
+        {"npc_soldier", 20, 60},  {"npc_guard", 20, 35},   {"npc_sentry", 30, 75},
         {"npc_marksman", 32, 70}, {"npc_trooper", 35, 75},
     };
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {

@@ -29,7 +29,7 @@ static void add_everything(void)
     for (size_t i = 0; i < COUNT_OF(classes); i++) {
         lf_vec3 place = vec_scale(angle_direction((int32_t)i * 7 * TURN / 16, 0), FIX(7));
         bool walks = strcmp(classes[i], "npc_guard") == 0;
-        scene_place(classes[i], vec_raised(place, FIX(HEIGHT - 2)), walks ? "target=a" : NULL);
+        scene_place(classes[i], vec_raised(place, FIX(3)), walks ? "target=a" : NULL);
     }
     scene_place("path_corner", AT(7, 7, 6), "targetname=a target=b");
     scene_place("path_corner", AT(7, -7, 6), "targetname=b target=a");
@@ -63,7 +63,8 @@ static void expect_all_in_the_open(const brush_oracle *oracle)
         if (!vec_equal(bounds_nearest(&room, at), at) ||
             oracle_meets(oracle, at, at, shape, ORACLE_ROUNDING))
             cr_assert_fail("seed %u, tick %u: actor %u (0 is a projectile) is at %.3f %.3f %.3f",
-                     (unsigned)here.seed, scene_tick(), body.id, real(at.x), real(at.y), real(at.z));
+                           (unsigned)here.seed, scene_tick(), body.id, real(at.x), real(at.y),
+                           real(at.z));
     }
 }
 

@@ -111,7 +111,8 @@ Test(waves, enemies_grow_tougher_with_each_wave_and_each_extra_player)
 /* Over many enemies, none may use any spawn but this one. */
 static void expect_spawns_at(lf_vec3 place)
 {
-    scene_start(LF_MODE_WAVES, "waves.wait=0 waves.interval=0.1 waves.enemies=20 match.body_time=0");
+    scene_start(LF_MODE_WAVES,
+                "waves.wait=0 waves.interval=0.1 waves.enemies=20 match.body_time=0");
     clear_wave(1);
     for (uint32_t i = 1; i <= 20; i++)
         EXPECT_NEAR(flat_distance(scene_event(i, "spawn").position, place), 0, 0.001);
