@@ -9,7 +9,9 @@
 
 static bool is_spent(const lf_world *world, uint32_t index)
 {
-    return world->projectiles[index].weapon == LF_WEAPON_NONE;
+    /* A poke or a snapshot can name a weapon that has no projectiles. */
+    uint32_t weapon = world->projectiles[index].weapon;
+    return weapon == LF_WEAPON_NONE || weapon_def_of(weapon)->collide == NULL;
 }
 
 void projectile_vanish(lf_world *world, projectile *flying)
