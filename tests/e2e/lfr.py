@@ -1,5 +1,5 @@
-"""A second reader and writer of .lfr files. It follows docs/replay-format.md and shares no code with
-the library, so the tests that use it hold that page to the truth."""
+"""A second reader and writer of .lfr files. It follows docs/replay-format.md and shares no code
+with the library, so the tests that use it hold that page to the truth."""
 
 import ctypes
 import struct
@@ -22,8 +22,8 @@ _xxh3 = _function(_xxhash, "XXH3_64bits_withSeed", ctypes.c_uint64, _bytes, _siz
 SEAL = struct.Struct("<IIQ")
 SEAL_MAGIC = 0x184D2A5C
 HEADER, CHUNK, NAME, RESYNC, VOID, EVIDENCE, END = ord("L"), 1, 2, 3, 4, 5, 6
-MATCH_FIGURES = "finished wave enemies_left actors_alive total_health team_score rival_score".split()
-PLAYER_FIGURES = "score kills deaths shots hits headshots health x y z".split()
+MATCH_FIGURES = "finished wave enemies_left actors_alive total_health team_score rival_score"
+PLAYER_FIGURES = "score kills deaths shots hits headshots health x y z"
 
 
 def records(data):
@@ -87,7 +87,7 @@ class Reader:
 
 
 class Replay:
-    """`inputs` maps a tick to {seat: {column: value}}, and `checksums` a tick to its stored bits."""
+    """`inputs` maps a tick to {seat: {column: value}}, and `checksums` to its stored bits."""
 
     def __init__(self, data):
         self.inputs, self.checksums, self.names, self.resyncs, self.evidence = {}, {}, {}, {}, {}
@@ -153,16 +153,17 @@ class Replay:
 
     def _evidence(self, reader):
         tick, reason, checksum = reader.varint(), reader.varint(), reader.fixed(8)
-        found = dict(reason=reason, checksum=checksum, build=reader.string(), snapshot=reader.rest())
+        build, snapshot = reader.string(), reader.rest()
+        found = dict(reason=reason, checksum=checksum, build=build, snapshot=snapshot)
         self.evidence.setdefault(tick, found)
 
     def _end(self, reader):
         self.end_tick = reader.varint()
         if reader.fixed(1):
             self.last_checksum, self.state = reader.fixed(8), reader.string()
-            self.match = {name: reader.signed() for name in MATCH_FIGURES}
+            self.match = {name: reader.signed() for name in MATCH_FIGURES.split()}
             self.players = {
-                seat: {name: reader.signed() for name in PLAYER_FIGURES}
+                seat: {name: reader.signed() for name in PLAYER_FIGURES.split()}
                 for seat in range(8)
                 if reader.fixed(1)
             }
