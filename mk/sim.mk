@@ -29,3 +29,10 @@ check-instructions: $(BUILD)/step-bench ## Fail if the step's instruction count 
 
 record-instructions: $(BUILD)/step-bench ## Accept the step's present instruction count
 	@tests/bench/instructions $< --record
+
+.PHONY: check-golden-lines
+CI_CHECKS += check-golden-lines
+
+check-golden-lines: ## Fail if the goldens run under 90% of the step's lines
+	@$(MAKE) $(PARALLEL) all BUILD=$(BUILD)/coverage HEADLESS=1 LTO=0 CC=gcc CFLAGS='-O0 --coverage'
+	@tests/e2e/golden_lines $(BUILD)/coverage
