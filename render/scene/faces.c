@@ -8,7 +8,8 @@
 
 enum {
     MAX_NEIGHBOURS = 512,
-    MAX_PIECES = 128
+    MAX_PIECES = 128,
+    FEW_PIECES = 8
 };
 
 /* Square metres: anything smaller is a sliver that rounding made. */
@@ -179,8 +180,9 @@ static bool add_face(builder *build, const polygon *shape)
     return true;
 }
 
-/* A face that is partly buried stays whole, which takes fewer triangles than its pieces. A
- * liquid's must be cut, since the buried part would show through. */
+/* The buried part of a face is cut off, or its edge would glint through the seam between two floor
+ * brushes. One that this would shatter, such as a floor under many pillars, stays whole. A liquid's
+ * is always cut, since the buried part would show through. */
 static bool add_visible_parts(builder *build, const polygon *shape, bool liquid)
 {
     find_neighbours(build, shape, liquid);
@@ -194,8 +196,14 @@ static bool add_visible_parts(builder *build, const polygon *shape, bool liquid)
         build->seen.count = 1;
         build->seen.at[0] = build->kept.at[i];
         carve(build, &build->seen, OVERLAP_BURIES);
-        if (build->seen.count > 0 && !add_face(build, &build->kept.at[i]))
-            return false;
+        if (build->seen.count > FEW_PIECES) {
+            build->seen.count = 1;
+            build->seen.at[0] = build->kept.at[i];
+        }
+        for (uint32_t piece = 0; piece < build->seen.count; piece++) {
+            if (!add_face(build, &build->seen.at[piece]))
+                return false;
+        }
     }
     return true;
 }

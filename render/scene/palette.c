@@ -109,9 +109,6 @@ static finish match_keywords(const char *name)
 
 finish palette_finish(const char *name)
 {
-    /* TrenchBroom puts the collection's folder before the name. */
-    const char *slash = strrchr(name, '/');
-    name = slash ? slash + 1 : name;
     finish look;
     if (match_family(name, &look))
         return look;
