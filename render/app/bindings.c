@@ -21,7 +21,7 @@ static const deed_spec deeds[DEED_COUNT] = {
     [DEED_LAUNCHER] = {"launcher", "Launcher", SDL_SCANCODE_3, NO_BUTTON},
     [DEED_BLASTER] = {"blaster", "Blaster", SDL_SCANCODE_4, NO_BUTTON},
     [DEED_PEBBLE] = {"pebble", "Pebble", SDL_SCANCODE_5, NO_BUTTON},
-    [DEED_CAMERA] = {"switch_camera", "Switch camera", SDL_SCANCODE_V, SDL_CONTROLLER_BUTTON_Y},
+    [DEED_CAMERA] = {"switch_camera", "View", SDL_SCANCODE_V, SDL_CONTROLLER_BUTTON_Y},
     [DEED_SCOREBOARD] = {"scoreboard", "Scoreboard", SDL_SCANCODE_TAB, SDL_CONTROLLER_BUTTON_BACK},
     [DEED_CHAT] = {"chat", "Chat", SDL_SCANCODE_T, NO_BUTTON},
 };

@@ -8,6 +8,8 @@
 #include <stdio.h>
 
 #define PRIMER_SECONDS 10.0F
+#define PRIMER_WIDTH 520.0F
+#define PRIMER_ROWS 3
 #define MARGIN 24.0F
 #define CHAT_WIDTH 400.0F
 #define CHAT_BOTTOM 136.0F /* clear of the health and the power-ups */
@@ -21,12 +23,17 @@ static const struct {
     {DEED_CROUCH, "B"}, {DEED_RELOAD, "X"}, {DEED_CAMERA, "Y"},
 };
 
-static void draw_primer_line(canvas *target, box *rest, const char *key, const char *meaning)
+static void draw_primer_entry(canvas *target, box area, size_t index, const char *key,
+                              const char *meaning)
 {
-    box line = box_cut_top(rest, 26, 0);
-    label_draw(target, box_cut_left(&line, 108, 0), FONT_SMALL, ALIGN_LEFT, COLOR_MUTED, "%s",
+    static const float lefts[] = {0, 0.34F, 0.66F, 1};
+    size_t column = index / PRIMER_ROWS;
+    float height = area.h / PRIMER_ROWS;
+    box cell = {area.x + area.w * lefts[column], area.y + height * (float)(index % PRIMER_ROWS),
+                area.w * (lefts[column + 1] - lefts[column]), height};
+    label_draw(target, box_cut_left(&cell, 60, 0), FONT_SMALL, ALIGN_LEFT, COLOR_MUTED, "%s",
                meaning);
-    widget_keycap(target, line, key);
+    widget_keycap(target, cell, key);
 }
 
 static void draw_primer(const game *self)
@@ -41,15 +48,16 @@ static void draw_primer(const game *self)
     }
     box frame = canvas_bounds(host->target);
     float gone = theme_share((self->seconds_played - PRIMER_SECONDS) * 3 + 1);
-    box plate = {frame.w - MARGIN - 260 + gone * gone * 300, frame.h / 2 - 110, 260, 258};
+    box plate = {(frame.w - PRIMER_WIDTH) / 2, frame.h - MARGIN - 88 + gone * gone * 120,
+                 PRIMER_WIDTH, 88};
     shape_plate(host->target, plate, 10, COLOR_PLATE);
-    box rest = box_inset(plate, 16, 12);
-    draw_primer_line(host->target, &rest, pad ? "Left stick" : walk, "Move");
+    box area = box_inset(plate, 16, 8);
+    draw_primer_entry(host->target, area, 0, pad ? "Left stick" : walk, "Move");
     for (size_t i = 0; i < COUNT_OF(primer); i++)
-        draw_primer_line(host->target, &rest,
-                         pad ? primer[i].pad : binding_label(host->chosen.keys[primer[i].which]),
-                         deed_describe(primer[i].which)->label);
-    draw_primer_line(host->target, &rest, pad ? "Start" : "Esc", "Menu");
+        draw_primer_entry(host->target, area, i + 1,
+                          pad ? primer[i].pad : binding_label(host->chosen.keys[primer[i].which]),
+                          deed_describe(primer[i].which)->label);
+    draw_primer_entry(host->target, area, COUNT_OF(primer) + 1, pad ? "Start" : "Esc", "Menu");
 }
 
 static void draw_watching(const game *self, const hud_frame *frame)
@@ -182,7 +190,8 @@ game_request game_draw_layer(game *self, const hud_frame *frame)
     }
     if (!self->over && !frame->scoreboard) {
         draw_watching(self, frame);
-        if (self->seconds_played < PRIMER_SECONDS && self->seat != VIEW_NO_SEAT)
+        if (self->seconds_played < PRIMER_SECONDS && self->seat != VIEW_NO_SEAT &&
+            view_player(frame->world, (uint32_t)self->seat).alive)
             draw_primer(self);
     }
     if (self->chat)

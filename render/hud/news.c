@@ -66,7 +66,7 @@ static void draw_subtitle(const hud_painter *paint, const announcement *subtitle
     title speaker = title_of(paint, subtitle->speaker);
     float name = subtitle->speaker.known ? label_width(target, FONT_STRONG, speaker.text) + 10 : 0;
     float width = name + label_width(target, FONT_BODY, subtitle->text) + 32;
-    spot middle = {box_middle(paint->area).x, paint->area.y + paint->area.h - 82};
+    spot middle = {box_middle(paint->area).x, paint->area.y + paint->area.h - 112};
     box plate = box_around(middle, width, 32);
     shape_plate(target, plate, 6, theme_fade(COLOR_PLATE, opacity));
     box rest = box_inset(plate, 16, 0);
