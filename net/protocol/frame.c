@@ -49,6 +49,7 @@ static void code_forwarding(wire *coder, frame *contents)
             continue;
         heartbeat *beat = &contents->heartbeats[member];
         beat->time_ms = (uint16_t)wire_bits(coder, beat->time_ms, 16);
+        beat->age_ms = wire_count(coder, beat->age_ms, MOST_LEAD_MS);
         beat->complete = wire_tick_near(coder, beat->complete, contents->complete);
         beat->has_clock = wire_flag(coder, beat->has_clock);
         beat->offset_ms = wire_signed(coder, beat->offset_ms, MOST_OFFSET_MS);

@@ -17,6 +17,7 @@ enum {
 /* A member's sign of life, from itself or passed on. */
 typedef struct heartbeat {
     uint16_t time_ms;  /* on its own clock */
+    uint32_t age_ms;   /* how long ago the sender heard it */
     uint32_t complete; /* it holds every seat's inputs below this tick */
     bool has_clock;
     int32_t offset_ms; /* how far its match clock is ahead of the sender's */

@@ -3,12 +3,10 @@
 enum {
     MILLION = 1000000,
     RTT_WEIGHT = 32,
-    FIRST_LOSS_WEIGHT = 40,
+    FIRST_LOSS_WEIGHT = 120,
     LOSS_WEIGHT = 320,
     REORDER_DEPTH = 8, /* a datagram counts as lost once so many later ones are in */
     OUTAGE_LENGTH = 8, /* a longer gap is an outage, which no delay would hide */
-    LATE_PPM = 500,
-    MOST_REPEATS = 8
 };
 
 void gauge_note_round_trip(gauge *meter, uint32_t rtt_us)
@@ -62,10 +60,10 @@ uint32_t gauge_loss_percent(const gauge *meter)
 
 uint32_t gauge_lead_us(const gauge *meter)
 {
-    uint32_t percent = meter->reported_loss_percent;
+    /* The loss, in percent, from which one more repeat is worth its tick of delay. */
+    static const uint8_t steps[] = {1, 3, 9, 17, 28, 38, 46, 54};
     uint32_t repeats = 0;
-    for (uint32_t late = percent * (MILLION / 100); late > LATE_PPM && repeats < MOST_REPEATS;
-         late = late * percent / 100)
+    while (repeats < sizeof steps && meter->reported_loss_percent >= steps[repeats])
         repeats++;
     return meter->rtt_us / 2 + meter->jitter_us * 3 / 2 + repeats * TICK_US;
 }

@@ -35,7 +35,7 @@ void gauge_pulse(gauge *meter);
 
 uint32_t gauge_loss_percent(const gauge *meter);
 
-/* The way there, its jitter, and enough repeats that about 1 input in 2,000 is later. */
+/* The way there, its jitter, and enough repeats that about 1 input in 1,000 is later. */
 uint32_t gauge_lead_us(const gauge *meter);
 
 #endif

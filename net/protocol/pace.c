@@ -133,7 +133,7 @@ static void steer_clock(lf_peer *peer)
         peer->links[i].offset_us -= change_us;
 }
 
-/* Up at once, and down a tick at a time. */
+/* Up at once; and once play has begun, down a tick at a time. */
 static void adapt_delay(lf_peer *peer)
 {
     pace_state *state = &peer->pace;
@@ -144,7 +144,7 @@ static void adapt_delay(lf_peer *peer)
     uint32_t lead_us = route_worst_lead_us(peer, roster_players(&peer->agreed)) + DELAY_MARGIN_US;
     uint32_t needed = lesser((lead_us + TICK_US - 1) / TICK_US, MAX_DELAY_TICKS);
     needed = greater(needed, LEAST_DELAY);
-    if (needed >= state->delay) {
+    if (needed >= state->delay || !peer_plays(peer) || state->due <= 0) {
         state->delay = needed;
         state->spare_pulses = 0;
         return;

@@ -16,12 +16,21 @@ void route_forget_link(lf_peer *peer, const peer_link *line)
     for (uint32_t member = 0; member < MAX_MEMBERS; member++) {
         if (peer->routes[member].via == line)
             peer->routes[member].via = NULL;
+        if (peer->routes[member].direct == line)
+            peer->routes[member].direct = NULL;
     }
 }
 
 static uint64_t age_of(const lf_peer *peer, uint32_t member)
 {
     return peer->now - peer->routes[member].advanced_at;
+}
+
+/* A heartbeat that comes late by a detour does not put off suspicion. */
+static uint64_t silence_of(const lf_peer *peer, uint32_t member)
+{
+    const route *way = &peer->routes[member];
+    return age_of(peer, member) + MILLISECONDS(way->beat.age_ms);
 }
 
 static void take_heartbeat(lf_peer *peer, peer_link *line, uint32_t member, heartbeat beat)
@@ -35,6 +44,8 @@ static void take_heartbeat(lf_peer *peer, peer_link *line, uint32_t member, hear
     way->advanced_at = peer->now;
     way->via = line;
     way->beat = beat;
+    if (line->member != member)
+        way->beat.age_ms += line->meter.rtt_us / 2000;
 }
 
 void route_absorb(lf_peer *peer, peer_link *line, const frame *contents)
@@ -43,6 +54,7 @@ void route_absorb(lf_peer *peer, peer_link *line, const frame *contents)
     if (line->member == NO_MEMBER || contents->fork_id != peer->agreed.fork_id ||
         !contents->hears_you)
         return;
+    peer->routes[line->member].direct = line;
     take_heartbeat(peer, line, line->member,
                    (heartbeat){.time_ms = contents->time_ms,
                                .complete = contents->complete,
@@ -68,6 +80,7 @@ static heartbeat heartbeat_to_forward(const lf_peer *peer, uint32_t member)
 {
     heartbeat beat = peer->routes[member].beat;
     int64_t offset_us = 0;
+    beat.age_ms = lesser((uint32_t)(silence_of(peer, member) / 1000), MOST_LEAD_MS);
     beat.has_clock = route_offset(peer, member, &offset_us) && offset_us / 1000 < MOST_OFFSET_MS &&
                      offset_us / 1000 > -MOST_OFFSET_MS;
     beat.offset_ms = beat.has_clock ? (int32_t)(offset_us / 1000) : 0;
@@ -97,7 +110,7 @@ member_set route_reachable(const lf_peer *peer)
 {
     member_set reachable = peer_as_set(peer);
     for (uint32_t member = 0; member < MAX_MEMBERS; member++) {
-        if (peer->agreed.members[member].id != 0 && age_of(peer, member) < SUSPECT_AFTER)
+        if (peer->agreed.members[member].id != 0 && silence_of(peer, member) < SUSPECT_AFTER)
             reachable |= set_of(member);
     }
     return reachable;
@@ -116,6 +129,9 @@ member_set route_faltering(const lf_peer *peer)
 uint32_t route_lead_us(const lf_peer *peer, uint32_t member)
 {
     const route *way = &peer->routes[member];
+    /* A short burst of loss sends a heartbeat round about, and is no reason for more delay. */
+    if (way->direct != NULL && link_works(way->direct, peer->now))
+        return gauge_lead_us(&way->direct->meter);
     return way->via == NULL ? 0 : gauge_lead_us(&way->via->meter) + way->beat.lead_ms * 1000;
 }
 

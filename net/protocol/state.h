@@ -34,8 +34,9 @@ typedef struct handshake_state {
 typedef struct route {
     uint64_t advanced_at; /* when its heartbeat last moved on, or it was let in */
     uint64_t known_since;
-    peer_link *via; /* what brought that heartbeat; NULL before the first */
-    heartbeat beat; /* its offset and lead are those beyond `via` */
+    peer_link *via;          /* what brought that heartbeat; NULL before the first */
+    const peer_link *direct; /* or NULL */
+    heartbeat beat;          /* its offset and lead are those beyond `via` */
 } route;
 
 typedef struct inputs_state {
