@@ -10,6 +10,12 @@ fuzz: ## Fuzz each reader for FUZZ_SECONDS (5), or only FUZZ_TARGETS="map csv"
 	    CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
 	@scripts/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
+# Tracing comparisons finds a parser's keywords, but only makes geometry several times slower.
+ifneq ($(findstring fuzzer,$(CFLAGS)),)
+$(filter-out %/snapshot.o,$(STEP_OBJECTS)) $(call objects_of,$(wildcard sim/load/nav_*.c)): \
+    private OBJECT_FLAGS = -fno-sanitize-coverage=trace-cmp
+endif
+
 fuzz-programs: $(FUZZ_TARGETS:%=$(BUILD)/fuzz-%) $(BUILD)/make-seeds
 
 $(BUILD)/fuzz-datagram: private WRAP = -Wl,--wrap=seal_close,--wrap=seal_key_from_code

@@ -13,7 +13,7 @@
 
 static uint32_t ticks_in(int32_t duration)
 {
-    return (uint32_t)(fix16_max(duration, 0) + TICK - 1) / TICK;
+    return ((uint32_t)fix16_max(duration, 0) + TICK - 1) / TICK;
 }
 
 static uint32_t ticks_until(const lf_world *world, int32_t moment)

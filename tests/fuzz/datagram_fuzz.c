@@ -106,6 +106,29 @@ static void repeatable_bytes(void *bytes, size_t size)
         ((uint8_t *)bytes)[i] = (uint8_t)repeatable_word();
 }
 
+/* Nearly nothing, since every joiner builds it and every peer steps it. */
+static const lf_setup *bare_setup(void)
+{
+    static const char text[] =
+        "{ \"classname\" \"worldspawn\" {\n"
+        "( -48 0 0 ) ( -48 1 0 ) ( -48 0 1 ) floor 0 0 0 1 1\n"
+        "( 48 0 0 ) ( 48 0 1 ) ( 48 1 0 ) floor 0 0 0 1 1\n"
+        "( 0 -48 0 ) ( 0 -48 1 ) ( 1 -48 0 ) floor 0 0 0 1 1\n"
+        "( 0 48 0 ) ( 1 48 0 ) ( 0 48 1 ) floor 0 0 0 1 1\n"
+        "( 0 0 -16 ) ( 1 0 -16 ) ( 0 1 -16 ) floor 0 0 0 1 1\n"
+        "( 0 0 0 ) ( 0 1 0 ) ( 1 0 0 ) floor 0 0 0 1 1\n"
+        "} }\n{ \"classname\" \"info_player_start\" \"origin\" \"0 0 24\" }\n";
+    static lf_setup *setup;
+    if (setup == NULL) {
+        lf_level *level = lf_level_read("bare.map", text, strlen(text), NULL, NULL, NULL);
+        INVARIANT(level != NULL);
+        setup =
+            lf_setup_create(LF_MODE_SANDBOX, 1, fuzz_setup(LF_MODE_SANDBOX)->rules, level, NULL);
+        lf_level_destroy(level);
+    }
+    return setup;
+}
+
 static lf_address address_of(uint32_t peer)
 {
     return (lf_address){{(uint8_t)(peer + 1)}};
@@ -142,7 +165,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     read_edit();
 
     const lf_address host = address_of(0);
-    lf_peer *peers[PEERS] = {lf_peer_host(fuzz_setup(LF_MODE_WAVES), 2, "code", "Host", NULL),
+    lf_peer *peers[PEERS] = {lf_peer_host(bare_setup(), 2, "code", "Host", NULL),
                              lf_peer_join(&host, "code", "Early", NULL)};
     for (uint32_t poll = 0; poll < POLLS; poll++) {
         if (poll == LATE_JOIN_POLL)
