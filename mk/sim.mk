@@ -18,11 +18,11 @@ $(BUILD)/step-bench: $(BUILD)/tests/bench/step_bench.o $(BUILD)/tests/support/te
 	@echo "  LINK $@"
 	@$(LINK) $^ $(LIBS) -o $@
 
-bench: $(BUILD)/step-bench $(BUILD)/replay-bench ## Measure the step: hordes, a match, and ten hours' memory
+bench: $(BUILD)/step-bench ## Measure the step in hordes and matches, also on MAPS="a.map", and then replays
 	@for enemies in 256 1024 4096 10240; do $< horde $$enemies || exit; done
 	@$< waves
 	@for map in $(MAPS); do $< waves "$$map" || exit; done
-	@$(BUILD)/replay-bench record 10 $(BUILD)/bench-night.lfr && rm $(BUILD)/bench-night.lfr
+	@$(MAKE) --no-print-directory bench-replay
 
 check-instructions: $(BUILD)/step-bench ## Fail if the step's instruction count has grown by over 10%
 	@tests/bench/instructions $<

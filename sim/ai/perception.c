@@ -1,7 +1,6 @@
 #include "sim/ai/perception.h"
 
 #include "sim/ai/kinds.h"
-#include "sim/physics/movement.h"
 #include "sim/world/roster.h"
 
 static bool is_in_cone(const actor *self, lf_vec3 offset, int32_t half_angle)

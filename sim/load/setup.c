@@ -1,6 +1,7 @@
 /* Making a setup, from its parts or from its bytes. */
 #include "sim/setup.h"
 
+#include "sim/gates.h"
 #include "sim/load/error.h"
 #include "sim/load/geometry_build.h"
 #include "sim/load/level_codec.h"
@@ -117,7 +118,7 @@ static bool decode_head(byte_reader *reader, lf_setup *parts, lf_error *error)
                          parts->sim_version, LF_SIM_VERSION);
     uint8_t mode = read_u8(reader);
     parts->seed = read_u64(reader);
-    if (reader->failed || parts->sim_version == 0 || mode >= MODE_COUNT)
+    if (reader->failed || !gate_is_open(parts, GATE_FIRST_RELEASE) || mode >= MODE_COUNT)
         return error_set(error, LF_ERROR_DAMAGED, "the setup has no valid version and mode");
     parts->mode = (lf_mode)mode;
     return true;

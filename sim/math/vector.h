@@ -42,6 +42,13 @@ static inline lf_vec3 vec_flat(lf_vec3 v)
     return (lf_vec3){v.x, v.y, 0};
 }
 
+/* Each component, kept within `most` of 0. */
+static inline lf_vec3 vec_clamp_each(lf_vec3 v, fix16_t most)
+{
+    return (lf_vec3){fix16_clamp(v.x, -most, most), fix16_clamp(v.y, -most, most),
+                     fix16_clamp(v.z, -most, most)};
+}
+
 static inline bool vec_equal(lf_vec3 a, lf_vec3 b)
 {
     return a.x == b.x && a.y == b.y && a.z == b.z;

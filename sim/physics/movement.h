@@ -17,10 +17,4 @@ lf_vec3 movement_displace(const lf_world *world, actor *body, lf_vec3 offset);
 /* Whether a point has fallen, or flown, out of the level. */
 bool movement_outside(const lf_world *world, lf_vec3 position);
 
-static inline lf_vec3 vec_clamp_each(lf_vec3 v, fix16_t most)
-{
-    return (lf_vec3){fix16_clamp(v.x, -most, most), fix16_clamp(v.y, -most, most),
-                     fix16_clamp(v.z, -most, most)};
-}
-
 #endif

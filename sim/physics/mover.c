@@ -33,15 +33,9 @@ typedef struct slide {
     bool stuck;    /* it started inside a brush */
 } slide;
 
-static lf_vec3 clamp_each(lf_vec3 v, fix16_t most)
-{
-    const bounds allowed = {{-most, -most, -most}, {most, most, most}};
-    return bounds_nearest(&allowed, v);
-}
-
 static trace sweep_by(const motion *move, lf_vec3 from, lf_vec3 offset)
 {
-    lf_vec3 to = clamp_each(vec_add(from, offset), TRACE_EXTENT);
+    lf_vec3 to = vec_clamp_each(vec_add(from, offset), TRACE_EXTENT);
     return trace_hull(move->space, from, to, move->limits->shape, MASK_MOVEMENT);
 }
 
@@ -295,11 +289,11 @@ static void fly(const motion *move, mover *body, lf_vec3 shove)
 void mover_step(const geometry *space, const mover_limits *limits, mover *body, lf_vec3 shove)
 {
     const motion move = {space, limits};
-    body->velocity = clamp_each(body->velocity, SPEED_LIMIT);
-    shove = clamp_each(shove, per_tick(SPEED_LIMIT));
+    body->velocity = vec_clamp_each(body->velocity, SPEED_LIMIT);
+    shove = vec_clamp_each(shove, per_tick(SPEED_LIMIT));
     if (body->grounded && body->velocity.z <= 0 && shove.z <= 0)
         walk(&move, body, vec_flat(vec_add(vec_per_tick(body->velocity), shove)));
     else
         fly(&move, body, shove);
-    body->velocity = clamp_each(body->velocity, SPEED_LIMIT);
+    body->velocity = vec_clamp_each(body->velocity, SPEED_LIMIT);
 }

@@ -4,12 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <time.h>
 #include <xxhash.h>
 
 #include "replay/playback.h"
 #include "replay/reader.h"
+#include "tests/bench/meter.h"
 
 #define PLAYERS 4
 #define HOUR_TICKS (3600 * LF_TICK_RATE)
@@ -23,20 +22,6 @@ static void require(bool condition)
         (void)fprintf(stderr, "replay-bench: %s\n", error.message);
         exit(1);
     }
-}
-
-static double cpu_milliseconds(void)
-{
-    struct timespec now;
-    (void)clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
-static double peak_megabytes(void)
-{
-    struct rusage usage;
-    (void)getrusage(RUSAGE_SELF, &usage);
-    return (double)usage.ru_maxrss * 1024 / 1e6;
 }
 
 /* Everyone respawns in a skirmish, so with its limits lifted the fight never lets up. */

@@ -1,0 +1,20 @@
+/* Every change of behaviour since the first release that is not a rule. A gate is named for the new
+ * behaviour, and its value is the sim version that brought it. The step keeps the old behaviour for
+ * setups from before that, so their replays play bit-exactly:
+ *
+ *     if (gate_is_open(world->setup, GATE_...)) */
+#ifndef LOCKFIRE_SIM_GATES_H
+#define LOCKFIRE_SIM_GATES_H
+
+#include "sim/setup.h"
+
+typedef enum sim_gate {
+    GATE_FIRST_RELEASE = 1
+} sim_gate;
+
+static inline bool gate_is_open(const lf_setup *setup, sim_gate gate)
+{
+    return setup->sim_version >= (uint32_t)gate;
+}
+
+#endif
