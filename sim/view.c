@@ -222,9 +222,7 @@ pickup_view view_pickup(const lf_world *world, uint32_t index)
 lf_vec3 view_pick(const lf_world *world, lf_vec3 from, lf_vec3 direction, int32_t range,
                   uint32_t ignore, uint32_t *actor_id)
 {
-    const bounds allowed = {{-POSITION_LIMIT, -POSITION_LIMIT, -POSITION_LIMIT},
-                            {POSITION_LIMIT, POSITION_LIMIT, POSITION_LIMIT}};
-    from = bounds_nearest(&allowed, from);
+    from = vec_clamp_each(from, POSITION_LIMIT);
     lf_vec3 end = vec_along(from, direction, fix16_clamp(range, 0, POSITION_LIMIT));
     strike found = {.point =
                         trace_hull(world->setup->geometry, from, end, (hull){0, 0}, MASK_RAYS).end};

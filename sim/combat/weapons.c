@@ -4,6 +4,8 @@
 #include "sim/combat/noise.h"
 #include "sim/world/events.h"
 
+_Static_assert(WEAPON_COUNT - 1 <= WEAPON_SLOTS, "a player's record has no room for this weapon");
+
 static const weapon_def *const weapons[WEAPON_COUNT] = {
     [LF_WEAPON_RIFLE] = &rifle_weapon,       [LF_WEAPON_PISTOL] = &pistol_weapon,
     [LF_WEAPON_LAUNCHER] = &launcher_weapon, [LF_WEAPON_BLASTER] = &blaster_weapon,
@@ -40,7 +42,8 @@ static handling handling_of(const lf_rules *rules, const actor *body)
 
 lf_weapon weapon_for_player(const lf_world *world, uint32_t slot)
 {
-    if (slot == LF_WEAPON_NONE || slot >= WEAPON_COUNT)
+    if (slot == LF_WEAPON_NONE || slot >= WEAPON_COUNT ||
+        !gate_is_open(world->setup, weapons[slot]->since))
         return LF_WEAPON_NONE;
     return world->setup->mode == LF_MODE_STEALTH ? LF_WEAPON_PEBBLE : (lf_weapon)slot;
 }

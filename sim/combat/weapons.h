@@ -4,6 +4,7 @@
 #define LOCKFIRE_SIM_COMBAT_WEAPONS_H
 
 #include "sim/combat/strike.h"
+#include "sim/gates.h"
 
 typedef struct shot {
     source from;
@@ -15,6 +16,7 @@ typedef struct shot {
 
 typedef struct weapon_def {
     size_t rules;   /* the offset of its `weapon_rules` in `lf_rules` */
+    sim_gate since; /* for one added after a release: older matches ignore its slot */
     bool automatic; /* it goes on firing while the trigger is held */
     void (*fire)(lf_world *world, const shot *fired);
 

@@ -9,6 +9,8 @@
 
 #define KIND_COUNT 9
 #define WEAPON_COUNT 6
+/* The state has room for this many, so that a new weapon changes no record. */
+#define WEAPON_SLOTS 9
 #define NO_ACTOR 0u
 #define NO_SEAT (-1)
 
@@ -168,7 +170,7 @@ typedef struct player {
     int32_t free_at; /* when they could last reach a spawn */
     /* The area that crowds flow to, and the one that takes over at `flow_at`. */
     int32_t flow_goal, next_flow_goal, flow_at;
-    uint16_t spent[WEAPON_COUNT - 1]; /* rounds gone from each stowed weapon, by slot */
+    uint16_t spent[WEAPON_SLOTS]; /* rounds gone from each stowed weapon, by slot */
     bool joined;
     bool present;
     bool trigger_spent; /* this press of the trigger has fired */
