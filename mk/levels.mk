@@ -10,7 +10,8 @@ $(BUILD)/generated/%.inc: fixtures/%.map
 $(BUILD)/sim/load/builtin_levels.o: $(LEVEL_LISTS)
 
 .PHONY: bench-levels check-collision
-LEVEL_BENCH_PARTS = $(call objects_of,$(addprefix tests/support/,test_map.c test_space.c brush_oracle.c)) \
+LEVEL_BENCH_PARTS = $(call objects_of,$(addprefix tests/support/,test_map.c test_space.c \
+                      brush_oracle.c nav_scene.c nav_follower.c)) \
                     $(BUILD)/internal.a
 
 $(BUILD)/load-bench $(BUILD)/collision-bench: $(BUILD)/%-bench: $(BUILD)/tests/bench/%_bench.o \

@@ -29,7 +29,7 @@ bool geometry_brush_is_box(const geometry *space, uint32_t brush_index)
 }
 
 /* The box that a brush must reach to overlap the hull, rather than only touch it. */
-static bounds hull_interior(lf_vec3 position, hull shape)
+static inline bounds hull_interior(lf_vec3 position, hull shape)
 {
     bounds box = hull_bounds(position, shape);
     if (hull_is_thin(shape))

@@ -6,6 +6,8 @@
 /* Items can be parted by their middle on each axis, or by their size. The last sets floors and
  * skies apart from the detail that they span. */
 #define KEYS 4
+/* No query wants both walls and volumes, so they are parted before anything else. */
+#define KEY_BLOCKS KEYS
 /* From this depth on, groups are halved blindly, which bounds the depth for any level. */
 #define BLIND_DEPTH (TREE_MAX_DEPTH - 10)
 
@@ -28,7 +30,8 @@ static int64_t item_key(const tree_item *item, uint32_t key)
 {
     lf_vec3 middle = vec_add(item->box.min, item->box.max);
     lf_vec3 size = vec_sub(item->box.max, item->box.min);
-    const int64_t keys[KEYS] = {middle.x, middle.y, middle.z, size.x + size.y + size.z};
+    const int64_t keys[] = {middle.x, middle.y, middle.z, size.x + size.y + size.z,
+                            (item->contents & MASK_MOVEMENT) != 0};
     return keys[key];
 }
 
@@ -85,7 +88,9 @@ static void try_key(group all, uint32_t key, split *best)
 static uint32_t divide(group all)
 {
     split best = {.cost = INT64_MAX};
-    if (all.count > TREE_WIDTH && all.depth < BLIND_DEPTH) {
+    if (all.depth == 1)
+        try_key(all, KEY_BLOCKS, &best);
+    if (best.cost == INT64_MAX && all.count > TREE_WIDTH && all.depth < BLIND_DEPTH) {
         for (uint32_t key = 0; key < KEYS; key++)
             try_key(all, key, &best);
     }

@@ -2,12 +2,12 @@
  * against the oracle with that many roaming bodies. Exits with 1 on a fault. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "replay/file_read.h"
 #include "sim/load/map_reader.h"
 #include "sim/math/angle.h"
 #include "sim/math/random.h"
+#include "tests/bench/meter.h"
 #include "tests/support/test_space.h"
 
 #define BODIES 1024
@@ -61,12 +61,11 @@ static int32_t run(crowd *all, uint32_t index, uint32_t round)
 static void measure(crowd *all, const char *name, query *ask)
 {
     volatile int32_t sink = 0;
-    clock_t start = clock();
+    double start = cpu_milliseconds();
     for (uint32_t i = 0; i < ROUNDS * BODIES; i++)
         sink = ask(all, i % BODIES, i / BODIES);
     (void)sink;
-    double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
-    printf("  %-28s %10.0f ns\n", name, seconds * 1e9 / (ROUNDS * BODIES));
+    printf("  %-28s %10.0f ns\n", name, (cpu_milliseconds() - start) * 1e6 / (ROUNDS * BODIES));
 }
 
 static void measure_all(const test_space *space)
