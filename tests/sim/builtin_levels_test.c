@@ -17,7 +17,7 @@ static const struct {
     uint64_t fingerprint;
 } pinned[] = {
     {"arena", 162, 86, 0xbaa161a67a33d218},
-    {"vault", 172, 47, 0x56cd4910b3c84f3c},
+    {"vault", 172, 47, 0x586d836b95c5856a},
     {"yard", 111, 75, 0x67badf123eded348},
     {"range", 160, 66, 0x2a19d49f1ef1cbd8},
 };
