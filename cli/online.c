@@ -154,7 +154,8 @@ static bool open_window(online_job *job, lf_error *error)
 
 static bool play_in_window(online_job *job, session *online, lf_error *error)
 {
-    return app_run_session(job->window, online, error);
+    bool piloted = job->options.autopilot || job->script != NULL;
+    return app_run_session(job->window, online, piloted, error);
 }
 
 static void close_window(online_job *job)

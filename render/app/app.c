@@ -17,8 +17,9 @@ bool app_run_viewer(app *self, const app_watch *watch, lf_error *error)
     return viewer_run(self, watch, to_watch, error) && viewer_run_files(self, to_watch, error);
 }
 
-bool app_run_session(app *self, struct session *online, lf_error *error)
+bool app_run_session(app *self, struct session *online, bool piloted, lf_error *error)
 {
+    self->piloted = piloted;
     backdrop scenery;
     if (!backdrop_open(&scenery, self, error))
         return false;

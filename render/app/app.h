@@ -48,7 +48,8 @@ bool app_run_match(app *self, const app_match *match, lf_error *error);
 bool app_run_viewer(app *self, const app_watch *watch, lf_error *error);
 
 /* Shows the lobby of a session that was just hosted or joined, then plays it. The session runs on
- * its own thread and stays the caller's, who closes it afterwards. */
-bool app_run_session(app *self, struct session *online, lf_error *error);
+ * its own thread and stays the caller's, who closes it afterwards. If it is `piloted`, by the
+ * autopilot or a script, the camera follows that aim. */
+bool app_run_session(app *self, struct session *online, bool piloted, lf_error *error);
 
 #endif

@@ -94,7 +94,7 @@ static void place_camera(game *self, const lf_world *world)
     rig *mount = &self->show.mount;
     mount->seat = seat_to_follow(self, world);
     self->wants_next_view = false;
-    mount->steered = mount->seat == self->seat;
+    mount->steered = mount->seat == self->seat && !self->show.host->piloted;
     bool first = self->show.host->chosen.values[SETTING_CAMERA] == CAMERA_FIRST;
     mount->mode = first && player_in(world, mount->seat).alive ? RIG_FIRST : RIG_THIRD;
     if (mount->steered) {

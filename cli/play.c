@@ -1,0 +1,48 @@
+#include "cli/desktop.h"
+#include "cli/match.h"
+#include "cli/output.h"
+
+static const option play_options[] = {
+    {.name = "bots",
+     .type = OPTION_NUMBER,
+     .value = "N",
+     .most = LF_MAX_PLAYERS - 1,
+     .help = "team-mates that the autopilot plays (default: 0)"},
+    {.name = "name",
+     .type = OPTION_TEXT,
+     .value = "NAME",
+     .help = "what you are called (default: the name in the settings)"},
+    {.name = "output",
+     .letter = 'o',
+     .type = OPTION_PATH,
+     .value = "FILE",
+     .help = "where to record (default: a new file in your replay folder)"},
+    {0}};
+
+static int run_play(const arguments *given)
+{
+    lf_error error;
+    if (!match_check_output(given, &error))
+        return fail(&error);
+    lf_setup *setup = match_setup(given, match_fresh_seed(), &error);
+    app_match match = {.setup = setup,
+                       .bots = option_u32(given, "bots", 0),
+                       .name = option_text(given, "name"),
+                       .output = option_text(given, "output"),
+                       .checksum_each_second = match_checksums_each_second(given)};
+    app *desktop = setup ? desktop_open(&error) : NULL;
+    bool fine = desktop && app_run_match(desktop, &match, &error);
+    app_close(desktop);
+    lf_setup_destroy(setup);
+    return fine ? STATUS_OK : fail(&error);
+}
+
+const command play_command = {
+    .name = "play",
+    .summary = "Play in a window, alone or with bots",
+    .description = "Starts a match on this machine, and records it. Move with W, A, S and D, aim "
+                   "and fire with the mouse, and press Escape for the menu.",
+    .options = {match_options, play_options, checksums_options},
+    .examples = {"lockfire play --bots 2", "lockfire play --mode stealth -o heist.lfr"},
+    .run = run_play,
+};
