@@ -6,6 +6,7 @@
 #include "sim/load/quantity.h"
 #include "sim/load/text.h"
 #include "sim/math/angle.h"
+#include "sim/world/names.h"
 
 const char *const column_names[COLUMN_COUNT + 1] = {"tick",  "player",  "forward", "strafe",  "yaw",
                                                     "pitch", "buttons", "weapon",  "present", NULL};
@@ -26,7 +27,7 @@ static const struct {
     [COLUMN_STRAFE] = {UNIT_COUNT, -COLUMN_MAX_MOVE, COLUMN_MAX_MOVE, "-127 to 127"},
     [COLUMN_YAW] = {UNIT_DEGREES, INT64_MIN, INT64_MAX, "any angle"},
     [COLUMN_PITCH] = {UNIT_DEGREES, -HALF_TURN, HALF_TURN, "-180 to 180; positive looks up"},
-    [COLUMN_WEAPON] = {UNIT_COUNT, 0, LF_WEAPON_PEBBLE, "a slot from 1 to 5, or 0 for no change"},
+    [COLUMN_WEAPON] = {UNIT_COUNT, 0, LAST_WEAPON, "a slot from 1 to 5, or 0 for no change"},
     [COLUMN_PRESENT] = {UNIT_SWITCH, 0, 1, "0 or 1"},
 };
 
@@ -52,7 +53,7 @@ static bool read_buttons(char *cell, int64_t *buttons, lf_error *error)
 
 static bool read_weapon_name(const char *cell, int64_t *slot)
 {
-    for (*slot = LF_WEAPON_RIFLE; *slot <= LF_WEAPON_PEBBLE; (*slot)++) {
+    for (*slot = LF_WEAPON_RIFLE; *slot <= LAST_WEAPON; (*slot)++) {
         if (text_same(cell, lf_weapon_name((lf_weapon)*slot)))
             return true;
     }

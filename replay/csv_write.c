@@ -5,6 +5,7 @@
 
 #include "replay/csv_column.h"
 #include "sim/load/quantity.h"
+#include "sim/world/names.h"
 
 input_writer input_writer_start(FILE *file)
 {
@@ -26,7 +27,7 @@ static lf_input meaning_of(lf_input input)
     input.forward = within_range(input.forward);
     input.strafe = within_range(input.strafe);
     input.buttons &= 2 * LF_BUTTON_RELOAD - 1;
-    input.weapon = input.weapon > LF_WEAPON_PEBBLE ? 0 : input.weapon;
+    input.weapon = input.weapon > LAST_WEAPON ? 0 : input.weapon;
     input.present = 1;
     input.spare = 0;
     return input;

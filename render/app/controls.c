@@ -1,6 +1,7 @@
 #include "render/app/controls.h"
 
 #include "sim/invariant.h"
+#include "sim/world/names.h"
 
 #include <math.h>
 
@@ -14,7 +15,7 @@
 enum {
     MOST_PRESSES = 3, /* more between two ticks would go on after the player has stopped */
     FULL_PACE = 127,
-    WEAPON_COUNT = LF_WEAPON_PEBBLE
+    WEAPON_COUNT = LAST_WEAPON
 };
 
 typedef struct tilt {

@@ -1,6 +1,8 @@
 /* The corners: health and power-ups, the weapon, and the team. */
 #include "render/hud/parts.h"
 
+#include "sim/world/names.h"
+
 #define PLATE_WIDTH 260.0F
 #define PLATE_HEIGHT 68.0F
 #define CHIP_HEIGHT 24.0F
@@ -81,7 +83,7 @@ static void draw_weapon(const hud_painter *paint, box plate)
 
 static void draw_slots(const hud_painter *paint, box row)
 {
-    for (uint32_t slot = LF_WEAPON_PEBBLE; slot >= LF_WEAPON_RIFLE; slot--) {
+    for (uint32_t slot = LAST_WEAPON; slot >= LF_WEAPON_RIFLE; slot--) {
         box chip = box_cut_right(&row, 30, 4);
         bool held = slot == paint->player.weapon;
         shape_plate(paint->target, chip, 6, held ? COLOR_ACCENT : COLOR_PLATE);

@@ -11,6 +11,7 @@
 #include "sim/load/map_plane.h"
 #include "sim/load/text.h"
 #include "sim/math/angle.h"
+#include "sim/world/names.h"
 
 /* A plane's side is -X, -Y, -Z, +X, +Y or +Z, from 0, or else this. */
 #define SLANTED 6
@@ -221,7 +222,7 @@ static void read_planes(byte_reader *reader, lf_level *level)
 static void read_entity(byte_reader *reader, const lf_level *level, entity *read)
 {
     read->type = (entity_type)read_bounded(reader, ENTITY_TYPE_COUNT - 1);
-    read->kind = (lf_kind)read_bounded(reader, LF_KIND_GUARD);
+    read->kind = (lf_kind)read_bounded(reader, LAST_KIND);
     read->given = read_bounded(reader, ALL_GIVEN);
     read->origin.x = read_length(reader, 0, LEVEL_EXTENT);
     read->origin.y = read_length(reader, 0, LEVEL_EXTENT);

@@ -6,9 +6,10 @@
 
 #include "sim/math/angle.h"
 #include "sim/math/unit.h"
+#include "sim/world/names.h"
 
-#define KIND_COUNT 9
-#define WEAPON_COUNT 6
+#define KIND_COUNT (LAST_KIND + 1)
+#define WEAPON_COUNT (LAST_WEAPON + 1)
 /* The state has room for this many, so that a new weapon changes no record. */
 #define WEAPON_SLOTS 9
 #define NO_ACTOR 0u
