@@ -5,13 +5,14 @@
 
 #include <string.h>
 
-#define ROW(name, member, kind, value, low, high, text)                                            \
+#define ROW(name, member, kind, value, low, high, ...)                                             \
     {                                                                                              \
         .key = (name), .offset = offsetof(lf_rules, member), .unit = UNIT_##kind,                  \
-        .standard = (value), .least = (low), .most = (high), .help = (text)                        \
+        .standard = (value), .least = (low), .most = (high), .help = __VA_ARGS__                   \
     }
 
-/* Member, unit, default, least, most, help. The key is the member's own spelling. */
+/* Member, unit, default, least, most, help, and then any of `.choices`, `.since` and `.before`. The
+ * key is the member's own spelling. */
 #define RULE(member, ...) ROW(#member, member, __VA_ARGS__)
 /* The same for a kind's `kind_rules`, whose keys leave out "base". */
 #define BASE(section, name, ...) ROW(#section "." #name, section.base.name, __VA_ARGS__)
@@ -334,13 +335,9 @@ static const rule rules_table[] = {
 
     RULE(waves.wait, SECONDS, SECONDS(5), 0, SECONDS(3600), "Wait before each wave"),
     RULE(waves.interval, SECONDS, SECONDS(2), 0, SECONDS(3600), "Time between two spawns"),
-    {.key = "waves.growth",
-     .offset = offsetof(lf_rules, waves.growth),
-     .unit = UNIT_CHOICE,
-     .standard = GROWTH_LINEAR,
-     .most = GROWTH_DOUBLE,
-     .choices = growths,
-     .help = "Whether each wave adds as many enemies as the first had, or doubles them"},
+    RULE(waves.growth, CHOICE, GROWTH_LINEAR, GROWTH_LINEAR, GROWTH_DOUBLE,
+         "Whether each wave adds as many enemies as the first had, or doubles them",
+         .choices = growths),
     RULE(waves.enemies, COUNT, 2, 1, 1000, "Enemies in the first wave"),
     RULE(waves.toughness, NUMBER, MILLI(100), 0, FIX(10),
          "Share of health that enemies gain with each wave and each extra player"),
