@@ -10,6 +10,8 @@
 /* A leg that covers less than the first is a stall. One that covers the second undoes them all. */
 #define STALL_PROGRESS MILLI(150)
 #define GOOD_PROGRESS (2 * SIDESTEP)
+/* When paths are renewed more often than this, no leg is long enough to judge. */
+#define LEAST_JUDGED (SECOND / 4)
 /* A route is given up after this many stalls. */
 #define STALL_LIMIT 4
 /* The last legs of a chase are so brief that turning round looks like a stall or two. */
@@ -77,7 +79,8 @@ static bool has_strayed(const route *way, const traveller *who)
 /* Judges the leg that is ending, and tells whether it is time to step aside. */
 static bool note_progress(route *way, const traveller *who)
 {
-    if (way->action == NAV_NO_PATH || way->renew_at == 0 || way->aside)
+    if (way->action == NAV_NO_PATH || way->renew_at == 0 || way->aside ||
+        who->setup->rules->ai.path_interval < LEAST_JUDGED)
         return false;
     fix16_t left = vec_length(offset_to(who->body, way->waypoint));
     fix16_t progress = fix16_abs(way->span - left);

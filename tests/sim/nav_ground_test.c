@@ -4,6 +4,7 @@
 #include "tests/support/nav_scene.h"
 
 #include <criterion/criterion.h>
+#include <criterion/redirect.h>
 
 #define WALKED (1U << NAV_WALK)
 
@@ -232,6 +233,7 @@ Test(nav_ground, random_trips_arrive_in_the_built_in_levels)
 Test(nav_ground, nearly_all_random_trips_arrive_among_slanted_clutter)
 {
     uint32_t failures = 0;
+    cr_redirect_stderr();
     for (uint64_t seed = 1; seed <= 4; seed++) {
         test_map town = nav_scene_town(80, seed);
         rebuild(&town);

@@ -1,6 +1,8 @@
 /* AI on its way, among other bodies and beside ledges. */
 #include <criterion/criterion.h>
 
+#include "sim/ai/route.h"
+#include "sim/world/actors.h"
 #include "tests/support/scene.h"
 
 #define HARMLESS "damage.scale=0 tracker.trigger_radius=0 soldier.sight_range=0"
@@ -95,4 +97,50 @@ Test(travel, a_tracker_that_is_dodged_at_a_ledge_stays_on_it)
     scene_run(240);
     EXPECT_BETWEEN(fastest, 6.5, 7.01);
     EXPECT_EQUAL(count_near_player(2), 1);
+}
+
+Test(travel, a_soldier_who_is_thrown_off_its_line_does_not_walk_into_a_hole)
+{
+    scene_wall(AT(-2, -2, -1), AT(22, 1, 0));
+    scene_wall(AT(12, 1, -1), AT(22, 8, 0));
+    scene_place("info_player_start", AT(0, 0, 1), NULL);
+    scene_place("npc_soldier", AT(20, 0, 1), NULL);
+    scene_start(LF_MODE_SANDBOX, HARMLESS);
+    scene_run(5);
+    scene_move(2, AT(13, 6, 0.002));
+    scene_run(8 * 60);
+    EXPECT_EQUAL(count_near_player(1), 1);
+}
+
+Test(travel, a_tracker_skids_to_a_stop_after_a_fast_ride)
+{
+    scene_wall(AT(-6, -3, -1), AT(2, 3, 0));
+    scene_wall(AT(18, -3, -1), AT(28, 9, 0));
+    map_box_entity(&here.map, "trigger_push", AT(0, -1, 0), AT(1, 1, 0.25),
+                   "angles='-30 0 0' speed=83");
+    scene_place("info_player_start", AT(20, 8, 1), NULL);
+    scene_place("npc_tracker", AT(-4, 0, 1), NULL);
+    scene_start(LF_MODE_SANDBOX, HARMLESS);
+    scene_run(10 * 60);
+    EXPECT_EQUAL(count_near_player(1), 1);
+}
+
+Test(travel, whoever_gets_nowhere_steps_aside_and_in_the_end_gives_up)
+{
+    scene_room(20);
+    scene_start(LF_MODE_SANDBOX, NULL);
+    const lf_vec3 goal = AT(10, 0, 0);
+    traveller who = {.setup = here.setup,
+                     .search = here.world->scratch.search,
+                     .body = seat_actor(here.world, 0),
+                     .speed = METRES(4),
+                     .stops = true};
+    route way;
+    route_begin(&way, (nav_spot){goal, nav_locate(here.setup->nav, goal, NO_AREA)});
+    for (int32_t second = 0; second < 10; second++) {
+        who.now = second * SECOND;
+        travel_status status = route_steer(&way, &who).status;
+        EXPECT_NEAR(flat_length(way.waypoint), second % 2 == 0 ? 10 : 1, 0.01);
+        EXPECT_EQUAL(status, second < 7 ? TRAVEL_MOVING : TRAVEL_STUCK);
+    }
 }
