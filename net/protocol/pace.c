@@ -17,6 +17,7 @@ enum {
     FAR_US = 2 * TICK_US,
     GENTLE_GAIN = 24,
     FAR_GAIN = 12,
+    LEAD_IN_GAIN = 5,
     MOST_GENTLE_US = TICK_US / 40,
 
     LEAST_DELAY = 2,
@@ -111,6 +112,10 @@ static int64_t mean_offset_us(const lf_peer *peer)
 static int64_t correction_us(const lf_peer *peer)
 {
     int64_t offset_us = mean_offset_us(peer);
+    /* Peers learn of a start at different times, and before it nobody feels a jolt. */
+    if (peer->pace.due < (int32_t)peer->agreed.pause_tick && !peer->agreed.paused &&
+        peer_plays(peer))
+        return clamp_size(offset_us / LEAD_IN_GAIN, TICK_US);
     if (llabs(offset_us) <= FAR_US)
         return clamp_size((offset_us - clamp_size(offset_us, DEAD_BAND_US)) / GENTLE_GAIN,
                           MOST_GENTLE_US);

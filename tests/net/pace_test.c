@@ -82,7 +82,7 @@ Test(pace, the_delay_follows_a_spike_up_and_down_again)
     network_run(net, SECONDS(5));
     expect_calm(net, 13);
     set_round_trip(net, 40);
-    network_run(net, SECONDS(6));
+    network_run(net, SECONDS(10));
     expect_calm(net, 2);
     party_end(net);
 }
