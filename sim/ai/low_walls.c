@@ -2,9 +2,6 @@
 
 #include "sim/ai/tactics.h"
 
-/* The room left between a wall and whoever hides behind it. */
-#define ELBOW_ROOM MILLI(300)
-
 bool low_wall_sweep(const thought *ai, int32_t elapsed, uint32_t *wall)
 {
     const lf_rules *rules = ai->rules;
@@ -61,7 +58,7 @@ static bool far_side(const thought *ai, const bounds *wall, nav_spot *spot)
     /* With nobody about, the threat is whatever lies beyond the wall. */
     if (vec_equal(context.threat, ai->self->position))
         away = vec_scale(away, -FIX_ONE);
-    fix16_t clearance = ai->rules->character.radius + ELBOW_ROOM;
+    fix16_t clearance = ai->rules->character.radius + ai->rules->marksman.wall_gap;
     lf_vec3 outside =
         vec_along(middle, vec_unit(away), vec_distance(wall->min, wall->max) / 2 + clearance);
     const geometry *space = ai->world->setup->geometry;

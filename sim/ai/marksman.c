@@ -1,4 +1,5 @@
 /* The marksman: it finds a low wall, hides behind it, and looks out to fire. */
+#include "sim/ai/aim.h"
 #include "sim/ai/kinds.h"
 #include "sim/ai/low_walls.h"
 #include "sim/ai/perception.h"
@@ -54,12 +55,19 @@ static bool try_any_cover(thought *ai)
     return true;
 }
 
+static void fire_back(thought *ai)
+{
+    if (ai->mind->sees && ai->now < ai->mind->quiet_at)
+        aim_and_fire(ai);
+}
+
 static task_status sweep(thought *ai)
 {
     int32_t elapsed = ai->now - ai->mind->timer_at;
     uint32_t wall = 0;
-    if (!ai->world->setup->places->has_cover || elapsed < 0 ||
-        elapsed > ai->rules->marksman.sweep_time) {
+    fire_back(ai);
+    bool swept = elapsed < 0 || elapsed > ai->rules->marksman.sweep_time;
+    if (swept || (!ai->world->setup->places->has_cover && ai->now >= ai->mind->quiet_at)) {
         if (ai->target != NULL)
             return try_any_cover(ai) ? TASK_DONE : TASK_FAILED;
         ai->mind->timer_at = ai->now;
@@ -67,6 +75,12 @@ static task_status sweep(thought *ai)
     }
     thought_wake_at(ai, ai->now + TICK);
     return low_wall_sweep(ai, elapsed, &wall) && try_wall(ai, wall) ? TASK_DONE : TASK_RUNNING;
+}
+
+static task_status react(thought *ai)
+{
+    fire_back(ai);
+    return tactics_wait(ai);
 }
 
 static bool start_walking(thought *ai)
@@ -145,7 +159,8 @@ static task_status peek(thought *ai)
     return thought_reached(ai, ai->mind->timer_at) ? TASK_DONE : TASK_RUNNING;
 }
 
-/* Whoever has found it out is the threat now, even from behind. */
+/* Whoever has found it out is the threat now, even from behind. It fires back until `quiet_at`,
+ * while it looks for other cover. */
 static bool break_cover(thought *ai)
 {
     actor *watcher = low_wall_watcher(ai, ai->mind->post);
@@ -154,6 +169,7 @@ static bool break_cover(thought *ai)
         thought_face(ai, watcher->position);
     }
     ai->mind->count = 0;
+    ai->mind->quiet_at = ai->now + ai->rules->marksman.sweep_time;
     return true;
 }
 
@@ -194,7 +210,7 @@ static const behaviour hold_cover[] = {
 
 static const behaviour use_cover[] = {
     TASK("sweep", AI_EXPOSED, start_sweep, sweep),
-    TASK("react", AI_EXPOSED, NULL, tactics_wait),
+    TASK("react", AI_EXPOSED, NULL, react),
     TASK("walk to cover", AI_TO_COVER, start_walking, walk_to_cover),
     SELECTOR(hold_cover),
 };

@@ -8,7 +8,6 @@
 #include "sim/physics/controls.h"
 #include "sim/world/events.h"
 
-#define INTEREST_REACH MILLI(1200)
 #define SHUFFLE_REACH MILLI(200)
 
 /* ---- Touring ---- */
@@ -42,7 +41,7 @@ static bool pick_interest(thought *ai)
 
 static task_status roam(thought *ai)
 {
-    travel_status status = travel_on(ai, ai->kind->speed, INTEREST_REACH);
+    travel_status status = travel_on(ai, ai->kind->speed, ai->rules->trooper.reach);
     travel_face_ahead(ai);
     return status == TRAVEL_MOVING ? TASK_RUNNING : TASK_DONE;
 }
@@ -69,7 +68,7 @@ static bool start_shuffle(thought *ai)
 
 static task_status shuffle(thought *ai)
 {
-    travel_on(ai, ai->kind->speed / 2, SHUFFLE_REACH);
+    travel_on(ai, ai->rules->trooper.shuffle_speed, SHUFFLE_REACH);
     return tactics_wait(ai);
 }
 

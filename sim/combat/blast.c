@@ -28,7 +28,8 @@ static fix16_t strength_at(const blast *bang, lf_vec3 point)
 static lf_vec3 push_at(const lf_world *world, const blast *bang, lf_vec3 point, fix16_t strength)
 {
     /* A little lift takes a body off the ground, where friction would hold it. */
-    lf_vec3 away = vec_raised(vec_unit(vec_sub(point, bang->centre)), FIX_ONE / 2);
+    lf_vec3 away =
+        vec_raised(vec_unit(vec_sub(point, bang->centre)), world->rules->damage.blast_lift);
     return vec_with_length(away, fix_mul(world->rules->damage.blast_push, strength));
 }
 

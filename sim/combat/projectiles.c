@@ -2,8 +2,6 @@
 
 #include "sim/physics/movement.h"
 
-/* A bounce slower than this is a roll: it makes no sound and does not rebound. */
-#define REBOUND_SPEED FIX_ONE
 /* How far from a body a bounce leaves a projectile, so that it does not hit it again. */
 #define BODY_GAP (FIX_ONE / 64)
 
@@ -58,13 +56,14 @@ void projectile_kick(projectile *flying, lf_vec3 change)
 void projectile_bounce(lf_world *world, projectile *flying, const strike *found)
 {
     fix16_t into = fix16_max(-vec_component(flying->velocity, found->normal), 0);
-    bool rebounds = into > REBOUND_SPEED;
+    fix16_t least = world->rules->physics.rebound_speed;
+    bool rebounds = into > least;
     if (rebounds || !flying->bounced)
         strike_report(world, projectile_source(flying), flying->weapon, found);
     flying->bounced = true;
     lf_vec3 away = vec_along(flying->velocity, found->normal, rebounds ? 2 * into : into);
     away = vec_scale(away, weapon_rules_of(world->rules, flying->weapon)->bounce);
-    flying->velocity = vec_within(away, (lf_vec3){0}, REBOUND_SPEED / 8)
+    flying->velocity = vec_within(away, (lf_vec3){0}, least / 8)
                            ? (lf_vec3){0}
                            : vec_clamp_each(away, SPEED_LIMIT);
     if (found->victim != NULL) {

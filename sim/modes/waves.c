@@ -7,8 +7,6 @@
 #include "sim/world/names.h"
 #include "sim/world/players.h"
 
-/* An enemy on the move covers this much, and one this near has arrived. */
-#define PROGRESS FIX(2)
 /* Ticks between two looks at whether an enemy is getting anywhere. */
 #define PROGRESS_INTERVAL 15
 
@@ -96,9 +94,10 @@ static bool is_getting_at_somebody(const lf_world *world, const actor *enemy)
     const actor *quarry = perception_nearest_player(world, enemy);
     if (quarry == NULL || enemy->mind.sees)
         return true;
+    fix16_t progress = world->rules->waves.progress;
     return nav_reaches(world->setup->nav, enemy->area, quarry->area) &&
-           (!vec_within(enemy->position, enemy->mind.useful_position, PROGRESS) ||
-            vec_within(enemy->position, quarry->position, PROGRESS));
+           (!vec_within(enemy->position, enemy->mind.useful_position, progress) ||
+            vec_within(enemy->position, quarry->position, progress));
 }
 
 static void keep_useful(lf_world *world, actor *enemy)

@@ -36,7 +36,7 @@ struct lf_rules {
         int32_t kill_score, respawn, body_time, trapped_time;
     } match;
     struct {
-        int32_t gravity, crowd_interval, fall_depth;
+        int32_t gravity, crowd_interval, rebound_speed, fall_depth;
     } physics;
     struct {
         int32_t health;
@@ -49,7 +49,7 @@ struct lf_rules {
     struct {
         int32_t scale, friendly_fire;
         int32_t head, body, limb, head_height, leg_height, torso_width;
-        int32_t blast_push, blast_loudness;
+        int32_t blast_push, blast_lift, blast_loudness;
         int32_t hazard_interval, lava, slime;
     } damage;
     weapon_rules rifle, pistol, launcher, blaster, pebble;
@@ -79,11 +79,12 @@ struct lf_rules {
     struct {
         kind_rules base;
         int32_t reaction, sweep_range, sweep_angle, sweep_time;
-        int32_t hide_range, reach, hide_min, hide_max, peek_time, lean;
+        int32_t hide_range, wall_gap, reach, hide_min, hide_max, peek_time, lean;
     } marksman;
     struct {
         kind_rules base;
-        int32_t distance, reaction, delay_jitter, callout_time, hold_time, shuffle, respawn;
+        int32_t distance, reaction, delay_jitter, callout_time, hold_time;
+        int32_t reach, shuffle, shuffle_speed, respawn;
     } trooper;
     struct {
         kind_rules base;
@@ -111,7 +112,7 @@ struct lf_rules {
     struct {
         int32_t wait, interval, growth, enemies, toughness, spawn_distance;
         int32_t tracker_weight, soldier_weight, marksman_weight, marksman_wave;
-        int32_t stuck_time, absence;
+        int32_t stuck_time, progress, absence;
     } waves;
     struct {
         int32_t blend;

@@ -112,7 +112,7 @@ typedef struct mind {
     int32_t timer_at;   /* the running task's own */
     int32_t place;      /* an entity: a patrol point, a low wall or a point of interest */
     lf_vec3 post;       /* the spot that it hides in or holds */
-    int32_t quiet_at;   /* when it may next call out, or look for cover */
+    int32_t quiet_at;   /* when its call, its wait for cover or its return fire is over */
     uint16_t count;     /* the running task's own */
     uint8_t state;
     int8_t lean; /* -1 left, 1 right */

@@ -113,7 +113,7 @@ Test(marksman, it_finds_other_cover_when_a_player_sees_its_hiding_place)
     EXPECT_BETWEEN(scene_await(300, "ai to_cover").tick - flanked, 24, 100);
     cr_expect(scene_await(300, "ai hidden").position.x < METRES(10));
     EXPECT_TEXT(scene_story("ai"), "exposed to_cover hidden");
-    cr_expect(is_hidden());
+    cr_expect(is_hidden() && scene_count("shot") > 0);
 }
 
 Test(marksman, with_no_low_wall_near_it_uses_the_soldiers_cover_query)
