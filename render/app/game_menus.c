@@ -26,12 +26,12 @@ static const struct {
 static void draw_primer_entry(canvas *target, box area, size_t index, const char *key,
                               const char *meaning)
 {
-    static const float lefts[] = {0, 0.34F, 0.66F, 1};
+    static const float lefts[] = {0, 0.39F, 0.77F, 1};
     size_t column = index / PRIMER_ROWS;
     float height = area.h / PRIMER_ROWS;
     box cell = {area.x + area.w * lefts[column], area.y + height * (float)(index % PRIMER_ROWS),
                 area.w * (lefts[column + 1] - lefts[column]), height};
-    label_draw(target, box_cut_left(&cell, 60, 0), FONT_SMALL, ALIGN_LEFT, COLOR_MUTED, "%s",
+    label_draw(target, box_cut_left(&cell, 54, 0), FONT_SMALL, ALIGN_LEFT, COLOR_MUTED, "%s",
                meaning);
     widget_keycap(target, cell, key);
 }

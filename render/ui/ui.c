@@ -6,7 +6,8 @@
 
 enum {
     STICK_PRESSED = 20000,
-    STICK_RELEASED = 12000
+    STICK_RELEASED = 12000,
+    SETTLING_FRAMES = 3
 };
 
 typedef struct shortcut {
@@ -64,8 +65,10 @@ static ui_action stick_action(ui *self, const SDL_ControllerAxisEvent *motion)
 static ui_action mouse_action(ui *self, const SDL_Event *event)
 {
     if (event->type == SDL_MOUSEMOTION) {
+        bool elsewhere = event->motion.x != self->mouse.x || event->motion.y != self->mouse.y;
         self->mouse = (SDL_Point){event->motion.x, event->motion.y};
-        self->moved = self->pointing = true;
+        if (elsewhere && self->settling == 0)
+            self->moved = self->pointing = true;
         return UI_NOTHING;
     }
     if (event->button.button != SDL_BUTTON_LEFT)
@@ -178,6 +181,7 @@ ui_feedback ui_end(ui *self)
         move_focus(self);
     ui_feedback feedback = self->feedback;
     self->feedback = UI_QUIET;
+    self->settling -= self->settling > 0;
     self->dragging = self->dragging && self->held;
     clear_input(self);
     return feedback;
@@ -187,7 +191,8 @@ void ui_open(ui *self, int32_t index)
 {
     self->focus = index;
     self->count = 0;
-    self->dragging = self->typing = false;
+    self->dragging = self->typing = self->pointing = false;
+    self->settling = SETTLING_FRAMES;
     clear_input(self);
 }
 

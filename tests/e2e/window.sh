@@ -31,12 +31,16 @@ start_display() {
 }
 
 find_window() {
-    WINDOW=$(xdotool search --onlyvisible --name '^Lockfire: ' 2>/dev/null)
+    WINDOW=$(xdotool search --all --onlyvisible --pid "$GAME" --name '^Lockfire: ' 2>/dev/null)
 }
 
-# open_game ARGUMENT...: sets GAME to the process, which prints into game.log.
+# The command that starts the game, and the file that it prints into.
+LAUNCH=("$LOCKFIRE")
+LOG=game.log
+
+# open_game ARGUMENT...: sets GAME to the process and WINDOW to its window.
 open_game() {
-    "$LOCKFIRE" "$@" >game.log 2>&1 &
+    "${LAUNCH[@]}" "$@" >"$LOG" 2>&1 &
     GAME=$!
     until_true "a window" find_window
     xdotool windowfocus --sync "$WINDOW"
@@ -70,7 +74,7 @@ await_exit() {
     local status=0
     until_true "the end of the game" eval "! kill -0 $GAME 2>/dev/null"
     wait "$GAME" || status=$?
-    [ $status = "${1:-0}" ] || fail "the game ended with status $status: $(cat game.log)"
+    [ $status = "${1:-0}" ] || fail "the game ended with status $status: $(cat "$LOG")"
 }
 
 # photograph FILE [OPTION...]: saves the screen through ffmpeg.

@@ -62,6 +62,18 @@ Test(ui, a_click_chooses_only_what_is_under_it)
     cr_assert_eq(frame(click), -1);
 }
 
+Test(ui, a_pointer_that_reappears_with_a_page_does_not_take_the_focus)
+{
+    SDL_Event motion = {.motion = {.type = SDL_MOUSEMOTION, .x = 150, .y = 70}};
+    ui_open(&widgets, 0);
+    for (int32_t i = 0; i < 10; i++)
+        frame(motion);
+    cr_assert_eq(press(SDLK_RETURN), 0);
+    motion.motion.x++;
+    frame(motion);
+    cr_assert_eq(press(SDLK_RETURN), 2);
+}
+
 Test(ui, a_held_enter_chooses_once)
 {
     SDL_Event repeat = {.key = {.type = SDL_KEYDOWN, .repeat = 1, .keysym.sym = SDLK_RETURN}};
