@@ -29,4 +29,7 @@ struct lf_setup {
 /* The name of the built-in level that a mode plays by default. */
 const char *setup_default_level(lf_mode mode);
 
+/* The same match, in the same sim version, with another seed. */
+lf_setup *setup_with_seed(const lf_setup *setup, uint64_t seed, lf_error *error);
+
 #endif

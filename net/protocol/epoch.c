@@ -34,7 +34,7 @@ static void begin_epoch(lf_peer *peer, const roster *before, member_set leavers)
         for (uint32_t member = 0; member < MAX_MEMBERS; member++)
             line->told.versions[member] = 0;
     }
-    if (peer->self == NO_MEMBER)
+    if (peer->self == NO_MEMBER || agreed->fork_id != before->fork_id)
         peer->ballot.cut_off_since = 0;
     ballot_begin_epoch(peer);
     audit_begin_epoch(peer);

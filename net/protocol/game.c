@@ -46,8 +46,7 @@ static void reseed(lf_peer *peer)
     if (setup == NULL || match == peer->game.setup_match)
         return;
     uint64_t seed = setup->seed + ((uint64_t)match - peer->game.setup_match) * SEED_STRIDE;
-    take_setup(peer, lf_setup_create(setup->mode, seed, setup->rules, setup->level, &peer->failure),
-               match);
+    take_setup(peer, setup_with_seed(setup, seed, &peer->failure), match);
 }
 
 void game_load_setup(lf_peer *peer, const void *bytes, size_t size, uint32_t match)
@@ -159,11 +158,12 @@ bool game_is_caught_up(const lf_peer *peer)
     if (!peer->game.in_step)
         return false;
     member_set players = roster_players(&peer->agreed);
-    uint32_t goal = players != 0 ? inputs_held_by_players(peer) : roster_halt_tick(&peer->agreed);
     if (peer->game.ended_at != 0 || peer_plays(peer))
         return true;
+    if (players == 0)
+        return peer->inputs.complete >= roster_halt_tick(&peer->agreed);
     return (route_faltering(peer) & players) == 0 &&
-           lf_world_ticks(peer->game.world) + CAUGHT_UP_TICKS >= goal;
+           lf_world_ticks(peer->game.world) + CAUGHT_UP_TICKS >= inputs_held_by_players(peer);
 }
 
 bool game_is_finished(const lf_peer *peer)
@@ -188,7 +188,9 @@ static bool is_starved(const lf_peer *peer)
     uint32_t held = lesser(inputs_held_by_players(peer), roster_halt_tick(&peer->agreed));
     if (peer_plays(peer) || peer->ballot.cut_off_since != 0 || peer->game.ended_at != 0)
         return false;
-    return held > peer->inputs.complete + MAX_RUN_TICKS &&
+    /* A player that has just fallen silent leaves the others a little ahead of us. */
+    uint32_t slack = roster_players(&peer->agreed) != 0 ? MAX_RUN_TICKS : 0;
+    return held > peer->inputs.complete + slack &&
            peer->now - peer->inputs.completed_at > STARVED_AFTER;
 }
 

@@ -53,16 +53,22 @@ static lf_input take_input(session *online, uint64_t now)
     return input;
 }
 
+/* A host that only relays stays for whoever joins next, and for those who may want a rematch. */
+static bool is_done(const session *online, const peer_report *report)
+{
+    if (report->self == NO_MEMBER || !report->agreed->members[report->self].spectator)
+        return report->over;
+    if (online->hosting)
+        return report->over && roster_members(report->agreed) == set_of(report->self);
+    return report->over || report->deserted;
+}
+
 static void leave_when_done(session *online)
 {
     peer_report report = peer_describe(online->peer);
     if (lf_peer_seat(online->peer) >= 0)
         online->last_seat = lf_peer_seat(online->peer);
-    /* A host that only relays stays for whoever joins next. */
-    bool abandoned = report.deserted && !online->hosting && report.self != NO_MEMBER &&
-                     report.agreed->members[report.self].spectator;
-    if (online->unattended && (report.over || abandoned))
-        online->leaving = true;
+    online->leaving |= online->unattended && is_done(online, &report);
     if (online->leaving)
         lf_peer_leave(online->peer);
     else if (report.over)

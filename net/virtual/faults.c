@@ -73,8 +73,8 @@ static void crash(fault_plan *plan, network_node *node)
 static void join_through(fault_plan *plan, network_node *node)
 {
     peer_options options = network_options(plan->net, node);
-node->firewalled = false;
-options.spectate = draw(plan->net, 3) == 0;
+    node->firewalled = false;
+    options.spectate = draw(plan->net, 3) == 0;
     (void)faults_add_node(plan->net, options);
 }
 
@@ -82,11 +82,11 @@ static void restart(fault_plan *plan, network_node *node)
 {
     crash(plan, node);
     network_node *contact = draw_node(plan->net);
- peer_report report = peer_describe(node->peer);
+    peer_report report = peer_describe(node->peer);
     if (contact == NULL || report.self == NO_MEMBER)
         return;
     contact->firewalled = false;
-peer_options options = network_options(plan->net, contact);
+    peer_options options = network_options(plan->net, contact);
     memcpy(options.name, report.agreed->members[report.self].name, sizeof options.name);
     (void)faults_add_node(plan->net, options);
 }

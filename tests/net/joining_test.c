@@ -84,6 +84,38 @@ Test(joining, players_behind_firewalls_meet_and_outlast_the_open_host)
     party_end(net);
 }
 
+Test(joining, whoever_is_left_alone_with_a_match_that_they_cannot_run_is_told_so)
+{
+    network *net = party_start(1, 1, 20, 0);
+    peer_options options = network_options(net, &net->nodes[0]);
+    options.unattended = true;
+    const network_node *late = party_add(net, &options);
+    while (report_of(late).self == NO_MEMBER)
+        network_run(net, 100);
+    net->nodes[0].crashed = true;
+    network_run(net, SECONDS(40));
+    expect_failure(late, LF_ERROR_NETWORK, "host a new one");
+    party_end(net);
+}
+
+Test(joining, a_relay_keeps_the_match_for_a_player_who_comes_back)
+{
+    network *net = party_network(1, 20, 0);
+    peer_options options = network_options(net, NULL);
+    options.spectate = true;
+    options.players = 1;
+    const network_node *relay = party_add(net, &options);
+    const network_node *first = party_join(net, 0);
+    network_run(net, SECONDS(3));
+    lf_peer_leave(first->peer);
+    network_run(net, SECONDS(10));
+    cr_assert(report_of(relay).deserted);
+    party_await_seat(net, party_join(net, 0));
+    network_run(net, SECONDS(1));
+    party_expect_playing(net, set_of(0) | set_of(2));
+    party_end(net);
+}
+
 Test(joining, the_host_alone_may_start_early_and_its_bots_sit_after_the_people)
 {
     network *net = party_network(1, 20, 0);
