@@ -173,14 +173,13 @@ static fix16_t speed_for(const route *way, const traveller *who, fix16_t distanc
         who, braking_speed(who->speed, final, rules->tracker.acceleration, distance));
 }
 
-/* A goal may hang in the air, as a noise does. One that lies deeper than a step is a floor below.
- */
+/* A goal may hang in the air over its area, as a noise does. The top of a ledge is another area. */
 static bool has_arrived(const route *way, const traveller *who)
 {
-    const lf_rules *rules = who->setup->rules;
-    fix16_t rise = way->goal.z - who->body->position.z;
-    return vec_square(offset_to(who->body, way->goal)) <= fix_square(who->arrival) &&
-           rise < rules->character.height && -rise <= rules->character.step_height + who->arrival;
+    const actor *body = who->body;
+    return vec_square(offset_to(body, way->goal)) <= fix_square(who->arrival) &&
+           (body->area == way->goal_area ||
+            fix16_abs(way->goal.z - body->position.z) <= who->setup->rules->character.step_height);
 }
 
 steering route_steer(route *way, const traveller *who)

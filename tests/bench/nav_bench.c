@@ -108,7 +108,7 @@ static void measure_build(const lf_setup *setup, const char *name)
 int main(int argc, char **argv)
 {
     for (int i = 1; i < argc; i++) {
-        lf_setup *setup = nav_scene_setup(nav_scene_level(argv[i]), NULL, NULL);
+        lf_setup *setup = nav_scene_setup(nav_scene_level(argv[i]), "match.max_actors", "16384");
         measure_build(setup, argv[i]);
         measure_queries(setup);
         lf_setup_destroy(setup);

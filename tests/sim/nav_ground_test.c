@@ -155,6 +155,14 @@ Test(nav_ground, a_slope_is_climbed_up_to_45_degrees)
     cr_assert_not(nav_scene_reaches(setup, AT(-8, 5, 1), AT(8, 5, 5)));
 }
 
+Test(nav_ground, the_foot_of_a_ledge_is_not_its_top)
+{
+    test_map map = room_with_deck(0, 1);
+    map_ramp(&map, AT(2, 6, 0), AT(4, 8, 1), UPHILL_EAST);
+    setup = nav_scene_build(&map);
+    assert_walks(AT(3.5, 0, 0.25), AT(3.875, 0, 2));
+}
+
 Test(nav_ground, a_seam_in_the_floor_is_walked_over)
 {
     test_map map = {0};

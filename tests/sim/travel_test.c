@@ -2,6 +2,7 @@
 #include <criterion/criterion.h>
 
 #include "sim/ai/route.h"
+#include "sim/physics/movement.h"
 #include "sim/world/actors.h"
 #include "tests/support/scene.h"
 
@@ -107,7 +108,7 @@ Test(travel, a_soldier_who_is_thrown_off_its_line_does_not_walk_into_a_hole)
     scene_place("npc_soldier", AT(20, 0, 1), NULL);
     scene_start(LF_MODE_SANDBOX, HARMLESS);
     scene_run(5);
-    scene_move(2, AT(13, 6, 0.002));
+    movement_displace(here.world, actor_find(here.world, 2), AT(-7, 6, 0));
     scene_run(8 * 60);
     EXPECT_EQUAL(count_near_player(1), 1);
 }
