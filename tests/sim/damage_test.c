@@ -106,8 +106,8 @@ Test(damage, shots_pass_through_team_mates_and_blasts_spare_them)
     start_with_team_mate(NO_SPREAD);
     scene_shoot(0, AT(5, 0, 0));
     scene_await(60, "explosion");
-    for (uint8_t weapon = LF_WEAPON_RIFLE; weapon <= LF_WEAPON_BLASTER; weapon += 3) {
-        here.inputs[0].weapon = weapon;
+    for (uint32_t i = 0; i < 2; i++) {
+        here.inputs[0].weapon = i == 0 ? LF_WEAPON_RIFLE : LF_WEAPON_BLASTER;
         scene_run(60);
         shoot_front(0, 1.6);
     }

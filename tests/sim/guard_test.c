@@ -48,16 +48,18 @@ Test(guard, it_patrols_its_loop_and_turns_2_m_short_of_each_point)
     EXPECT_TEXT(scene_story("ai"), "patrolling");
 }
 
-Test(guard, two_points_make_a_patrol_and_one_does_not)
+Test(guard, two_points_make_a_patrol_even_in_an_open_chain_and_one_does_not)
 {
     scene_place("npc_guard", AT(5, 0, 0), "target=a");
     scene_place("path_corner", AT(5, 9, 0), "targetname=a target=b");
-    scene_place("path_corner", AT(5, 0, 0), "targetname=b target=a");
+    scene_place("path_corner", AT(5, 0, 0), "targetname=b");
     scene_place("npc_guard", AT(-5, 0, 0), "target=c");
     scene_place("path_corner", AT(-5, 9, 0), "targetname=c");
     scene_start(LF_MODE_SANDBOX, BLIND);
     scene_run(300);
     cr_expect(scene_actor(2).velocity.y < 0);
+    scene_run(180);
+    cr_expect(scene_actor(2).velocity.y > 0);
     EXPECT_TEXT(scene_story("ai actor=3"), "idle");
     EXPECT_EQUAL(flat_distance(scene_actor(3).position, AT(-5, 0, 0)), 0);
 }

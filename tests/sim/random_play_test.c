@@ -17,6 +17,13 @@
 
 TestSuite(random_play, .fini = scene_end);
 
+/* PLAY_ROUNDS=50 in the environment tries 50 times as many seeds. */
+static uint64_t seed_count(uint64_t each_round)
+{
+    const char *rounds = getenv("PLAY_ROUNDS");
+    return each_round * (rounds != NULL ? strtoul(rounds, NULL, 10) : 1);
+}
+
 /* A sealed room with one of everything. */
 static void add_everything(void)
 {
@@ -70,7 +77,7 @@ static void expect_all_in_the_open(const brush_oracle *oracle)
 
 Test(random_play, never_ends_inside_or_beyond_a_wall)
 {
-    for (uint64_t seed = 1; seed <= 6; seed++) {
+    for (uint64_t seed = 1; seed <= seed_count(6); seed++) {
         uint64_t random = here.seed = seed;
         add_everything();
         space_add_rubble(&here.map, seed, 14, AT(-1, -1, 0), FIX(3));
@@ -125,14 +132,11 @@ static void expect_state_in_range(uint64_t seed)
         cr_assert_fail("seed %u, tick %u: %s", (unsigned)seed, scene_tick(), error.message);
 }
 
-/* RULE_SEEDS=10000 in the environment tries more. */
 Test(random_play, any_rules_within_their_ranges_keep_every_field_within_its_own)
 {
-    const char *wanted = getenv("RULE_SEEDS");
-    uint64_t seeds = wanted != NULL ? strtoul(wanted, NULL, 10) : 72;
     add_everything();
     lf_level *level = map_compile(&here.map);
-    for (uint64_t seed = 0; seed < seeds; seed++) {
+    for (uint64_t seed = 0; seed < seed_count(72); seed++) {
         uint64_t random = seed;
         start_with_random_rules(level, seed, &random);
         for (uint32_t tick = 0; tick < 400; tick++) {

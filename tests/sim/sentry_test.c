@@ -77,6 +77,15 @@ Test(sentry, it_lets_go_of_a_target_who_dies_or_leaves_and_takes_the_next)
     EXPECT_EQUAL(scene_count("shot"), 0);
 }
 
+Test(sentry, a_players_fatal_shot_lands_before_its_own_on_the_same_tick)
+{
+    scene_start(LF_MODE_SANDBOX, NO_SPREAD "sentry.health=25 sentry.damage=0");
+    scene_run(9);
+    scene_shoot(0, vec_raised(POST, METRES(1.1)));
+    EXPECT_EQUAL(scene_event(0, "kill target=2").tick, 10);
+    EXPECT_EQUAL(scene_count("shot actor=2"), 1);
+}
+
 Test(sentry, it_lets_go_after_3_s_out_of_sight)
 {
     scene_wall(AT(1, -5, 0), AT(1.2, 5, 1.2));

@@ -59,6 +59,15 @@ Test(tracker, chases_the_nearest_living_enemy)
     EXPECT_TEXT(scene_story("ai"), "chasing");
 }
 
+Test(tracker, of_two_who_are_equally_near_it_takes_the_lower_id)
+{
+    scene_place("npc_dummy", AT(15, -6, 0), "team=1");
+    scene_place("npc_dummy", AT(15, 6, 0), "team=1");
+    scene_place("npc_tracker", AT(15, 0, 0), NULL);
+    scene_start(LF_MODE_SANDBOX, NULL);
+    EXPECT_EQUAL(scene_actor(4).target, 2);
+}
+
 /* Tracker 2 is in a corridor of its own, which leads to the player round a corner at (18, 4). */
 static void add_corner(void)
 {

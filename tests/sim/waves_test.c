@@ -80,6 +80,12 @@ Test(waves, wave_n_has_2n_enemies_or_2_to_the_n)
     }
 }
 
+Test(waves, an_interval_that_is_no_whole_number_of_ticks_is_exact)
+{
+    start("waves.wait=0 waves.interval=0.04 waves.enemies=101 damage.scale=0");
+    EXPECT_EQUAL(scene_await(400, "wave fighting").tick, 240);
+}
+
 Test(waves, kinds_go_by_weight_with_marksmen_from_wave_3)
 {
     start("waves.wait=1 waves.interval=0 waves.enemies=100 match.body_time=0");
