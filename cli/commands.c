@@ -6,25 +6,6 @@
 #include "sim/load/error.h"
 #include "sim/load/text.h"
 
-#pragma weak menu_command
-#pragma weak play_command
-#pragma weak watch_command
-#pragma weak render_command
-#pragma weak host_command
-#pragma weak join_command
-#pragma weak verify_command
-#pragma weak info_command
-#pragma weak events_command
-#pragma weak state_command
-#pragma weak checksums_command
-#pragma weak inputs_command
-#pragma weak diff_command
-#pragma weak cut_command
-#pragma weak rerecord_command
-#pragma weak synctest_command
-#pragma weak check_command
-#pragma weak netsim_command
-
 static const command *const commands[] = {
 #ifndef LF_HEADLESS
     &menu_command,   &play_command,     &watch_command,     &render_command,
@@ -40,10 +21,7 @@ static const char *const graphical_names[] = {"menu", "play", "watch", "render",
 
 const command *command_at(uint32_t index)
 {
-    for (size_t i = 0; i < COUNT_OF(commands); i++) /* weak */
-        if (commands[i] != NULL && index-- == 0)    /* weak */
-            return commands[i];                     /* weak */
-    return NULL;                                    /* weak */
+    return index < COUNT_OF(commands) ? commands[index] : NULL;
 }
 
 const command *command_find(const char *name, lf_error *error)

@@ -137,10 +137,14 @@ static lf_setup *create_with(const arguments *given, const lf_setup *base, const
 {
     lf_mode mode = (lf_mode)option_u32(given, "mode", base->mode);
     uint64_t seed = option_number(given, "seed", base->seed);
+    /* A replay's match keeps its old behaviour, unless it takes a rule that is newer. */
+    uint32_t needed = rules_sim_version(rules);
+    uint32_t version = base->sim_version > needed ? base->sim_version : needed;
     if (!option_given(given, "map"))
-        return lf_setup_create(mode, seed, rules, base->level, error);
+        return setup_create_as_of(version, mode, seed, rules, base->level, error);
     lf_level *level = match_level(option_text(given, "map"), warn_user, NULL, error);
-    lf_setup *setup = level == NULL ? NULL : lf_setup_create(mode, seed, rules, level, error);
+    lf_setup *setup =
+        level == NULL ? NULL : setup_create_as_of(version, mode, seed, rules, level, error);
     lf_level_destroy(level);
     return setup;
 }
@@ -159,7 +163,8 @@ lf_setup *match_setup_like(const arguments *given, const lf_setup *like, lf_erro
 
 lf_setup *match_setup(const arguments *given, uint64_t default_seed, lf_error *error)
 {
-    const lf_setup defaults = {.mode = LF_MODE_WAVES, .seed = default_seed};
+    const lf_setup defaults = {
+        .sim_version = LF_SIM_VERSION, .mode = LF_MODE_WAVES, .seed = default_seed};
     return match_setup_like(given, &defaults, error);
 }
 

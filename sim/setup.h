@@ -26,6 +26,10 @@ struct lf_setup {
 
 #define MODE_COUNT 4
 
+/* `lf_setup_create` with an older sim version's behaviour, to play an old replay's match again. */
+lf_setup *setup_create_as_of(uint32_t sim_version, lf_mode mode, uint64_t seed,
+                             const lf_rules *rules, const lf_level *level, lf_error *error);
+
 /* The name of the built-in level that a mode plays by default. */
 const char *setup_default_level(lf_mode mode);
 

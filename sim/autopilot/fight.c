@@ -163,8 +163,8 @@ static nav_spot pick_goal(lf_autopilot *pilot, const lf_world *world, const acto
         return retreat(pilot, self, target->position);
     if (pilot->fight.lost)
         return autopilot_random_spot(pilot, self, DODGE);
-    bool hurt = self->health < self->max_health * 3 / 5 ||
-                (target == NULL && self->health < self->max_health * 4 / 5);
+    bool hurt = self->health < self->max_health / 5 * 3 ||
+                (target == NULL && self->health < self->max_health / 5 * 4);
     if (hurt && self->effects[EFFECT_REGENERATION].left == 0 &&
         find_pickup(world, self, ENTITY_HEALTH, 2 * SIGHT, &goal))
         return goal;

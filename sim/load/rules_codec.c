@@ -41,6 +41,16 @@ static bool is_stored(const lf_rules *rules, const rule *which)
     return !came_later(which) || rule_get(rules, which) != which->before;
 }
 
+uint32_t rules_sim_version(const lf_rules *rules)
+{
+    uint32_t version = 1;
+    for (uint32_t i = 0; i < rule_count(); i++) {
+        if (is_stored(rules, rule_at(i)) && rule_at(i)->since > version)
+            version = rule_at(i)->since;
+    }
+    return version;
+}
+
 /* The stored rule whose key sorts next, so that the table's own order is free to change. */
 static const rule *next_stored(const lf_rules *rules, const char *after)
 {

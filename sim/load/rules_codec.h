@@ -8,6 +8,9 @@
 /* NULL if memory runs out. Free it with `lf_rules_destroy`. */
 lf_rules *rules_clone(const lf_rules *rules);
 
+/* The oldest sim version that can play by these rules. */
+uint32_t rules_sim_version(const lf_rules *rules);
+
 /* A varint count, then each rule's key as a string and its value as a signed varint, in the order
  * of their keys. A later rule that has its old value is left out, so old setups keep their bytes.
  */

@@ -95,11 +95,17 @@ static lf_setup *assemble(lf_setup parts, lf_error *error)
 lf_setup *lf_setup_create(lf_mode mode, uint64_t seed, const lf_rules *rules, const lf_level *level,
                           lf_error *error)
 {
+    return setup_create_as_of(LF_SIM_VERSION, mode, seed, rules, level, error);
+}
+
+lf_setup *setup_create_as_of(uint32_t sim_version, lf_mode mode, uint64_t seed,
+                             const lf_rules *rules, const lf_level *level, lf_error *error)
+{
     if (lf_mode_name(mode) == NULL) {
         error_set(error, LF_ERROR_ARGUMENT, "there is no mode %u", (unsigned)mode);
         return NULL;
     }
-    lf_setup parts = {.sim_version = LF_SIM_VERSION, .mode = mode, .seed = seed};
+    lf_setup parts = {.sim_version = sim_version, .mode = mode, .seed = seed};
     parts.rules = rules != NULL ? rules_clone(rules) : lf_rules_create();
     parts.level =
         level != NULL ? level_clone(level) : lf_level_builtin(setup_default_level(mode), error);
