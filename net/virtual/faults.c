@@ -133,6 +133,13 @@ static void toggle_pause(fault_plan *plan, network_node *node)
     peer_ask(node->peer, peer_describe(node->peer).agreed->paused ? REQUEST_RESUME : REQUEST_PAUSE);
 }
 
+/* Seldom, since ledgers then forget the match before. */
+static void rematch(fault_plan *plan, network_node *node)
+{
+    if (draw(plan->net, 4) == 0)
+        peer_ask(node->peer, REQUEST_START);
+}
+
 static void change_delay(fault_plan *plan, network_node *node)
 {
     peer_set_delay(node->peer, (int32_t)draw(plan->net, 20) + AUTO_DELAY);
@@ -145,8 +152,8 @@ static void poke(fault_plan *plan, network_node *node)
 }
 
 static void (*const faults[])(fault_plan *, network_node *) = {
-    crash,    restart,     join_through, join_through, leave,        suspend,      cut_link,
-    cut_link, cut_one_way, partition,    partition,    toggle_pause, change_delay, poke};
+    crash,       restart,   join_through, join_through, leave,   suspend,      cut_link, cut_link,
+    cut_one_way, partition, partition,    toggle_pause, rematch, change_delay, poke};
 
 static void mend(fault_plan *plan)
 {

@@ -176,7 +176,7 @@ static bool endings_agree(const network *net, lf_error *error)
         for (const network_node *b = net->nodes; first.over && b < a; b++) {
             peer_report second = peer_describe(b->peer);
             if (second.over && first.agreed->fork_id == second.agreed->fork_id &&
-                first.checksum != second.checksum)
+                first.setup_match == second.setup_match && first.checksum != second.checksum)
                 return error_set(error, LF_ERROR_DIVERGED,
                                  "peers %" PRIu32 " and %" PRIu32 " end with different worlds",
                                  b->index, a->index);
