@@ -104,7 +104,7 @@ static void print_as_text(const trial_options *options, const trial_totals *tota
                " desyncs",
                totals->crashes, totals->crashes_in_agreement, totals->desyncs);
     print_line("outcomes      %" PRIu32 " cuts, %" PRIu32 " snapshots, %" PRIu32 " forks, %" PRIu32
-               " peers with nobody left to join",
+               " peers turned away or left alone",
                totals->drops, totals->snapshots, totals->forks, totals->stranded);
 }
 

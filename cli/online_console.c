@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <poll.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "cli/interrupt.h"
@@ -42,12 +43,29 @@ static void resume_match(session *online)
     session_pause(online, false);
 }
 
+static void show_status(session *online)
+{
+    session_status status;
+    session_get_status(online, &status);
+    for (const session_member *who = status.members; who < status.members + status.member_count;
+         who++) {
+        char seat[16] = "watching";
+        if (who->seat >= 0)
+            (void)snprintf(seat, sizeof seat, "seat %" PRId32, who->seat);
+        print_note("%-8s %4" PRIu32 " ms %3" PRIu32 "%% lost  %s%s", seat, who->rtt_ms,
+                   who->loss_percent, who->name, who->forwarded ? " (forwarded)" : "");
+    }
+    print_note("%" PRIu32 " ticks, %" PRIu32 " stalled, input delay %" PRIu32 "%s", status.ticks,
+               status.stalled_ticks, status.input_delay, status.paused ? ", paused" : "");
+}
+
 static void obey(session *online, const char *line)
 {
-    static const char *const names[] = {"/start", "/pause", "/resume", "/rematch",
-                                        "/fork",  "/quit",  NULL};
-    static void (*const actions[])(session *) = {session_start,   pause_match,  resume_match,
-                                                 session_rematch, session_fork, session_leave};
+    static const char *const names[] = {"/status",  "/start", "/pause", "/resume",
+                                        "/rematch", "/fork",  "/quit",  NULL};
+    static void (*const actions[])(session *) = {show_status,  session_start,   pause_match,
+                                                 resume_match, session_rematch, session_fork,
+                                                 session_leave};
     _Static_assert(COUNT_OF(actions) + 1 == COUNT_OF(names), "each command has its action");
     int32_t index = text_find(names, line);
     char known[128];

@@ -146,6 +146,9 @@ static void adapt_delay(lf_peer *peer)
         state->delay = lesser((uint32_t)peer->options.delay, MAX_DELAY_TICKS);
         return;
     }
+    /* As the others say goodbye, it stays what the match was played with. */
+    if (peer->game.ended_at != 0 || peer->wish.leaving_since != 0)
+        return;
     uint32_t lead_us = route_worst_lead_us(peer, roster_players(&peer->agreed)) + DELAY_MARGIN_US;
     uint32_t needed = lesser((lead_us + TICK_US - 1) / TICK_US, MAX_DELAY_TICKS);
     needed = greater(needed, LEAST_DELAY);

@@ -30,7 +30,7 @@ typedef struct trial_totals {
     uint32_t highest_delay;
     uint32_t most_bytes, most_datagrams; /* a second on one link, over a match with no faults */
     uint32_t crashes, crashes_in_agreement, drops, snapshots, forks, desyncs;
-    uint32_t stranded;            /* peers that gave up, having nobody left to turn to */
+    uint32_t stranded;            /* peers that found the session full, or nobody left in it */
     uint64_t longest_recovery_us; /* from a lone crash until all the rest are past its cut */
 } trial_totals;
 

@@ -51,6 +51,13 @@ class Peer:
         self.process.stdin.write(line + "\n")
         self.process.stdin.flush()
 
+    def status(self):
+        """What /status says: the ticks that have run, and how many of them stalled."""
+        pattern = r"(\d+) ticks, (\d+) stalled"
+        count = len(re.findall(pattern, self.log))
+        self.type("/status")
+        return tuple(map(int, self.expect(pattern, count + 1)))
+
     def finish(self, status=0):
         """Waits for its end, and returns its JSON."""
         assert self.process.wait(PATIENCE) == status, f"status {self.process.returncode}"
