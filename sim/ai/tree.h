@@ -44,35 +44,18 @@ typedef struct behaviour {
     task_status (*update)(thought *ai);
 } behaviour;
 
-#define CHILDREN(list) .children = (list), .child_count = COUNT_OF(list)
-#define SELECTOR(list)                                                                             \
-    {                                                                                              \
-        BEHAVIOUR_SELECTOR, #list, CHILDREN(list)                                                  \
-    }
-#define SEQUENCE(list)                                                                             \
-    {                                                                                              \
-        BEHAVIOUR_SEQUENCE, #list, CHILDREN(list)                                                  \
-    }
-#define LOOP(list)                                                                                 \
-    {                                                                                              \
-        BEHAVIOUR_LOOP, #list, CHILDREN(list)                                                      \
-    }
-#define WHILE(test, child)                                                                         \
-    {                                                                                              \
-        BEHAVIOUR_DECORATOR, #test, &(const behaviour)child, 1, .condition = (test)                \
-    }
-#define ONCE(test, child)                                                                          \
-    {                                                                                              \
-        BEHAVIOUR_LATCH, #test, &(const behaviour)child, 1, .condition = (test)                    \
-    }
-#define SERVICE(call, child)                                                                       \
-    {                                                                                              \
-        BEHAVIOUR_SERVICE, #call, &(const behaviour)child, 1, .service = (call)                    \
-    }
-#define TASK(label, in_state, first, then)                                                         \
-    {                                                                                              \
-        BEHAVIOUR_TASK, (label), .state = (in_state), .start = (first), .update = (then)           \
-    }
+// clang-format off
+/* NOLINTBEGIN(bugprone-macro-parentheses): a child is a list in braces. */
+#define SELECTOR(list) {BEHAVIOUR_SELECTOR, #list, .children = (list), COUNT_OF(list)}
+#define SEQUENCE(list) {BEHAVIOUR_SEQUENCE, #list, .children = (list), COUNT_OF(list)}
+#define LOOP(list) {BEHAVIOUR_LOOP, #list, .children = (list), COUNT_OF(list)}
+#define WHILE(test, child) {BEHAVIOUR_DECORATOR, #test, &(const behaviour)child, 1, .condition = (test)}
+#define ONCE(test, child) {BEHAVIOUR_LATCH, #test, &(const behaviour)child, 1, .condition = (test)}
+#define SERVICE(call, child) {BEHAVIOUR_SERVICE, #call, &(const behaviour)child, 1, .service = (call)}
+#define TASK(label, in_state, first, then) \
+    {BEHAVIOUR_TASK, (label), .state = (in_state), .start = (first), .update = (then)}
+/* NOLINTEND(bugprone-macro-parentheses) */
+// clang-format on
 
 void tree_think(const behaviour *root, thought *ai);
 

@@ -25,9 +25,11 @@
 #define HEALTH(type, member) RANGE(type, member, NUMBER, 0, MAX_HEALTH)
 #define YAW(type, member) RANGE(type, member, DEGREES, 0, TURN - 1)
 #define SEAT(type, member) RANGE(type, member, COUNT, NO_SEAT, LF_MAX_PLAYERS - 1)
+/* NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot stand in them. */
 #define VECTOR(type, member, kind, limit)                                                          \
     RANGE(type, member.x, kind, -(limit), limit), RANGE(type, member.y, kind, -(limit), limit),    \
         RANGE(type, member.z, kind, -(limit), limit)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define POINT(type, member) VECTOR(type, member, METRES, POSITION_LIMIT)
 #define VELOCITY(type, member) VECTOR(type, member, SPEED, SPEED_LIMIT)
 

@@ -76,6 +76,10 @@ static void play(coverage *seen, const char *path)
                 world->actors[i].kind == LF_KIND_CRATE && world->actors[i].riding;
         }
     }
+    if (strstr(path, "-won.") != NULL || strstr(path, "-lost.") != NULL)
+        cr_expect(lf_world_finished(world) &&
+                      (world->match->phase == PHASE_WON) == (strstr(path, "-won.") != NULL),
+                  "%s does not end as its name says: give its recipe another seed", path);
     lf_playback_destroy(playback);
     lf_replay_destroy(replay);
 }
