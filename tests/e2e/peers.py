@@ -10,7 +10,8 @@ import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 
-LOCKFIRE = os.path.abspath(os.environ.get("LOCKFIRE", "build/lockfire"))
+from harness import LOCKFIRE, result
+
 PATIENCE = 120  # seconds, far more than anything here needs
 SKIP = 77
 
@@ -82,34 +83,27 @@ class Scene:
             peer.process.wait()
 
 
-def lockfire(*words, status=0):
-    """Runs a command that takes --json, and returns its result."""
-    done = subprocess.run([LOCKFIRE, *words, "--json"], capture_output=True, text=True)
-    assert done.returncode == status, f"{words}: {done.returncode}: {done.stdout}{done.stderr}"
-    return json.loads(done.stdout)
-
-
 def finish_alike(peers, ticks):
     """All end well at the same state, and their replays verify and agree on every tick."""
-    results = [peer.finish() for peer in peers]
-    for peer, result in zip(peers, results):
-        assert (result["ticks"], result["desyncs"]) == (ticks, 0), result
-        assert result["checksum"] == results[0]["checksum"], results
-        assert lockfire("verify", peer.replay)["checksum"] == result["checksum"]
+    endings = [peer.finish() for peer in peers]
+    for peer, ending in zip(peers, endings):
+        assert (ending["ticks"], ending["desyncs"]) == (ticks, 0), ending
+        assert ending["checksum"] == endings[0]["checksum"], endings
+        assert result("verify", peer.replay)["checksum"] == ending["checksum"]
     if len(peers) > 1:
-        assert lockfire("diff", *(peer.replay for peer in peers))["cause"] == "none"
-    return results
+        assert result("diff", *(peer.replay for peer in peers))["cause"] == "none"
+    return endings
 
 
 def expect_repair(peers, poked, tick):
     """All report the tick and end alike, and the replays say what differed."""
-    results = [peer.finish(status=1) for peer in peers]
-    for result in results:
-        assert (result["desyncs"], result["tick"]) == (1, tick), result
-        assert result["checksum"] == results[0]["checksum"], results
-    assert lockfire("verify", poked.replay, status=1)["tick"] == tick
+    endings = [peer.finish(status=1) for peer in peers]
+    for ending in endings:
+        assert (ending["desyncs"], ending["tick"]) == (1, tick), ending
+        assert ending["checksum"] == endings[0]["checksum"], endings
+    assert result("verify", poked.replay, status=1)["tick"] == tick
     sound = next(peer for peer in peers if peer is not poked)
-    found = lockfire("diff", sound.replay, poked.replay, status=1)
+    found = result("diff", sound.replay, poked.replay, status=1)
     assert (found["cause"], found["tick"]) == ("state", tick), found
     assert [field["path"] for field in found["fields"]] == ["player[0].score"], found
 
