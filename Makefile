@@ -4,8 +4,8 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 # 1 leaves out the window, SDL and OpenGL.
 HEADLESS ?= 0
-# 1 optimises the step across its files.
-LTO ?= 0
+# 1 optimises the step across its files; 0 rebuilds sooner after a change to it.
+LTO ?= 1
 # 1 makes every warning an error, as in CI.
 WERROR ?= 0
 PKG_CONFIG ?= pkg-config
