@@ -142,7 +142,10 @@ static mat4s hold_in_view(const sketch *frame, const cast *actors, const cast_me
     place.y += 0.01F * sway * cosf(stance.stride);
     place.z += 0.008F * sway * cosf(2 * stance.stride) + 0.015F * stance.airborne;
     place.z += armoury_gun(member->actor.weapon)->reach * 0.3F;
-    place.x -= armoury_gun(member->actor.weapon)->reach * 0.8F;
+    place.x -= armoury_gun(member->actor.weapon)->reach * 0.6F;
+    /* The stout launcher is held further off, or it would hide too much. */
+    if (member->actor.weapon == LF_WEAPON_LAUNCHER)
+        place = glms_vec3_add(place, space_point(0.14F, -0.08F, -0.09F));
     mat4s hold = glms_rotate_z(glms_translate(eye_frame(frame), place), 0.03F);
     return armoury_handle(hold, member, &stance, frame->now);
 }

@@ -28,11 +28,12 @@ void overlays_gather(overlay_set *self, lf_world *world, uint32_t shown, uint32_
     self->shown = shown;
     self->selected = selected;
     self->count = 0;
+    bool alone = shown && selected && view_mind(world, selected, &self->thoughts[0].mind);
     uint32_t count = shown ? view_actor_count(world) : 0;
     for (uint32_t i = 0; i < count && self->count < OVERLAYS_MOST_MINDS; i++) {
         actor_view actor = view_actor(world, i);
         thought *idea = &self->thoughts[self->count];
-        if (!actor.alive || (selected && actor.id != selected) ||
+        if (!actor.alive || (alone && actor.id != selected) ||
             !view_mind(world, actor.id, &idea->mind))
             continue;
         idea->actor = actor.id;

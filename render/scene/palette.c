@@ -119,10 +119,11 @@ finish palette_finish(const char *name)
     look = match_keywords(name);
     look.cells = look.cells ? look.cells : &BLOCKS;
     /* A little of the name's own tint keeps "brick1" and "brick2" apart. */
-    colour own = QUIET_TINTS[(uint32_t)(dice_roll(&seed) * (float)COUNT_OF(QUIET_TINTS))];
-    if (look.glow == 0)
+    const uint32_t choices = COUNT_OF(QUIET_TINTS);
+    colour own = QUIET_TINTS[(uint32_t)(dice_roll(&seed) * (float)choices)];
+    if (look.glow == 0) {
         look.tint = colour_mix(look.tint ? look.tint : own, own, 0.2F);
-    if (look.glow == 0)
         look.tint = colour_mix(look.tint, 0x303848, 0.16F * dice_roll(&seed));
+    }
     return look;
 }
