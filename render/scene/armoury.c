@@ -70,7 +70,8 @@ static const gun GUNS[] = {
 
 const gun *armoury_gun(lf_weapon weapon)
 {
-    return &GUNS[(uint32_t)weapon < COUNT_OF(GUNS) ? weapon : LF_WEAPON_NONE];
+    /* A new weapon is a rifle until it has a row of its own. */
+    return &GUNS[(uint32_t)weapon < COUNT_OF(GUNS) ? weapon : LF_WEAPON_RIFLE];
 }
 
 colour armoury_accent(lf_weapon weapon, uint32_t team)

@@ -144,7 +144,8 @@ static const livery FRIENDLY_TROOPER = {{0x3FA9D9, 0x44688A, 0x2F3747, 0x8FF4FF}
 
 outfit outfit_of(const actor_view *actor)
 {
-    outfit worn = OUTFITS[actor->kind];
+    /* A new kind is a trooper until it has a row of its own. */
+    outfit worn = OUTFITS[(size_t)actor->kind < COUNT_OF(OUTFITS) ? actor->kind : LF_KIND_TROOPER];
     if (actor->kind == LF_KIND_PLAYER)
         worn.colours.paints[PAINT_MAIN] = SEAT_COLOURS[(uint32_t)actor->seat % LF_MAX_PLAYERS];
     else if (actor->kind == LF_KIND_TROOPER && actor->team == PLAYERS_TEAM)

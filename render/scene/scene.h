@@ -40,8 +40,8 @@ void scene_set_blend(scene *stage, float blend);
 const cast *scene_cast(const scene *stage);
 
 /* Replaces the overlays with those in `shown` (OVERLAY_ bits; 0 clears them). A `selected`
- * actor is ringed, and then only its mind is shown; 0 shows everyone's. Call it when the world or
- * the choice has changed, not for each frame. */
+ * actor is ringed, and if it has a mind only that is shown; 0 selects nobody. Call it when the
+ * world or the choice has changed, not for each frame. */
 void scene_set_overlays(scene *stage, lf_world *world, uint32_t shown, uint32_t selected);
 
 /* Fills the bound framebuffer, which has the camera's size. Afterwards the viewport is all of it,

@@ -77,6 +77,12 @@ static const recipe RECIPES[CLIP_COUNT] = {
 };
 // clang-format on
 
+static const clip SHOTS[] = {
+    [LF_WEAPON_NONE] = CLIP_NONE,       [LF_WEAPON_RIFLE] = CLIP_RIFLE,
+    [LF_WEAPON_PISTOL] = CLIP_PISTOL,   [LF_WEAPON_LAUNCHER] = CLIP_LAUNCHER,
+    [LF_WEAPON_BLASTER] = CLIP_BLASTER, [LF_WEAPON_PEBBLE] = CLIP_THROW,
+};
+
 /* The events whose sound depends only on their detail. NULL stands for any. */
 static const struct {
     lf_event_type type;
@@ -117,8 +123,8 @@ static clip clip_of_damage(const lf_event *event, uint32_t listener)
 
 clip clip_of_event(const lf_event *event, uint32_t listener)
 {
-    if (event->type == LF_EVENT_SHOT && event->weapon != LF_WEAPON_NONE)
-        return (clip)(CLIP_RIFLE + event->weapon - LF_WEAPON_RIFLE);
+    if (event->type == LF_EVENT_SHOT)
+        return (size_t)event->weapon < COUNT_OF(SHOTS) ? SHOTS[event->weapon] : CLIP_RIFLE;
     if (event->type == LF_EVENT_DAMAGE)
         return clip_of_damage(event, listener);
     if (event->type == LF_EVENT_KILL && listener != 0 && event->actor == listener)

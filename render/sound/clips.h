@@ -11,13 +11,12 @@ typedef enum clip {
     CLIP_MENU_ACCEPT,
     CLIP_MENU_BACK,
     CLIP_CHAT,
-    /* In the order of the weapons' slots. */
+
     CLIP_RIFLE,
     CLIP_PISTOL,
     CLIP_LAUNCHER,
     CLIP_BLASTER,
     CLIP_THROW,
-
     CLIP_RELOAD,
     CLIP_RICOCHET,
     CLIP_THUD,
