@@ -1,5 +1,6 @@
 #include "render/gl/window.h"
 
+#include "render/gl/driver.h"
 #include "render/gl/target.h"
 #include "sim/load/error.h"
 
@@ -128,6 +129,7 @@ void window_close(window *screen)
     if (!screen)
         return;
     if (screen->context) {
+        driver_pin();
         target_free(&screen->memory);
         SDL_GL_DeleteContext(screen->context);
         SDL_DestroyWindow(screen->handle);
