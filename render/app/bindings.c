@@ -62,6 +62,13 @@ binding binding_of_event(const SDL_Event *event)
     return 0;
 }
 
+binding binding_pressed(const SDL_Event *event)
+{
+    bool pressed =
+        (event->type == SDL_KEYDOWN && !event->key.repeat) || event->type == SDL_MOUSEBUTTONDOWN;
+    return pressed ? binding_of_event(event) : 0;
+}
+
 bool binding_reserved(binding key)
 {
     return key == SDL_SCANCODE_ESCAPE || key == SDL_SCANCODE_F11;

@@ -43,6 +43,9 @@ const deed_spec *deed_describe(deed which);
 /* What a key or mouse button event is about, or 0 for any other event. */
 binding binding_of_event(const SDL_Event *event);
 
+/* The same, only for a press that has just begun. */
+binding binding_pressed(const SDL_Event *event);
+
 /* Escape and F11 belong to the window. */
 bool binding_reserved(binding key);
 

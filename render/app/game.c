@@ -47,6 +47,13 @@ bool game_listen(void *context, const SDL_Event *event)
     settings *chosen = &self->show.host->chosen;
     if (self->layer == LAYER_SETTINGS)
         return settings_page_listen(&self->settings, event);
+    bool may_chat = self->online && (self->layer == LAYER_PLAY || self->layer == LAYER_RESULTS);
+    if (may_chat && binding_pressed(event) != 0 &&
+        binding_pressed(event) == chosen->keys[DEED_CHAT]) {
+        game_enter(self, LAYER_CHAT);
+        SDL_FlushEvent(SDL_TEXTINPUT); /* the key's own letter */
+        return true;
+    }
     if (self->layer != LAYER_PLAY)
         return false;
     if (opens_menu(event)) {
@@ -59,8 +66,6 @@ bool game_listen(void *context, const SDL_Event *event)
             chosen->values[SETTING_CAMERA] == CAMERA_FIRST ? CAMERA_THIRD : CAMERA_FIRST;
     if (began & (deed_bit(DEED_FIRE) | deed_bit(DEED_JUMP)))
         self->wants_next_view = true;
-    if ((began & deed_bit(DEED_CHAT)) && self->online)
-        game_enter(self, LAYER_CHAT);
     /* The widgets must know when the click that closed a menu has ended. */
     return event->type != SDL_MOUSEBUTTONUP;
 }

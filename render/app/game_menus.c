@@ -91,6 +91,8 @@ static void draw_chat(game *self)
 {
     app *host = self->show.host;
     box area = {MARGIN, canvas_bounds(host->target).h - CHAT_BOTTOM - 230, CHAT_WIDTH, 230};
+    if (self->layer == LAYER_RESULTS)
+        area.y += CHAT_BOTTOM - MARGIN; /* under the panels, where the health was */
     if (self->layer != LAYER_CHAT) {
         chat_draw(self->chat, host->target, area, false);
         return;
@@ -172,7 +174,7 @@ static game_request draw_results_buttons(game *self, const hud_frame *frame)
         request = GAME_LEAVE;
     if (recorded)
         label_draw(host->target, box_cut_bottom(&rest, 14, 0), FONT_SMALL, ALIGN_CENTER,
-                   COLOR_FAINT, "Replay: %s",
+                   COLOR_MUTED, "Replay: %s",
                    label_tail(host->target, FONT_SMALL, self->replay_path, rest.w - 60));
     return request;
 }
@@ -181,8 +183,6 @@ game_request game_draw_layer(game *self, const hud_frame *frame)
 {
     if (self->layer == LAYER_MENU)
         return draw_pause_menu(self);
-    if (self->layer == LAYER_RESULTS)
-        return draw_results_buttons(self, frame);
     if (self->layer == LAYER_SETTINGS) {
         if (settings_page_draw(&self->settings))
             game_enter(self, LAYER_MENU);
@@ -196,5 +196,5 @@ game_request game_draw_layer(game *self, const hud_frame *frame)
     }
     if (self->chat)
         draw_chat(self);
-    return GAME_CARRY_ON;
+    return self->layer == LAYER_RESULTS ? draw_results_buttons(self, frame) : GAME_CARRY_ON;
 }

@@ -56,7 +56,7 @@ static bool describe_hold_up(const session_status *link, char *text, size_t capa
     if (link->phase == SESSION_SYNCING)
         (void)snprintf(text, capacity, "Catching up  ·  %u%%", link->sync_percent);
     else if (link->phase == SESSION_CUT_OFF)
-        (void)snprintf(text, capacity, "Connection lost. Waiting for the others…");
+        (void)snprintf(text, capacity, "Connection lost. Wait, or play on from the menu");
     else if (link->paused)
         (void)snprintf(text, capacity, "Paused for everyone");
     else if (count == 1)

@@ -20,12 +20,10 @@ bool settings_page_listen(settings_page *self, const SDL_Event *event)
 {
     if (!self->listening)
         return false;
-    bool pressed =
-        (event->type == SDL_KEYDOWN && !event->key.repeat) || event->type == SDL_MOUSEBUTTONDOWN;
-    binding key = pressed ? binding_of_event(event) : 0;
+    binding key = binding_pressed(event);
     if (key != 0 && !binding_reserved(key) && *binding_name(key) != '\0')
         binding_assign(self->host->chosen.keys, self->awaited, key);
-    self->listening = !pressed && event->type != SDL_CONTROLLERBUTTONDOWN;
+    self->listening = key == 0 && event->type != SDL_CONTROLLERBUTTONDOWN;
     return event->type != SDL_MOUSEBUTTONUP;
 }
 

@@ -1,0 +1,81 @@
+/* What events leave on the HUD, for whom, and for how long. */
+#include "render/hud/chat.h"
+#include "render/hud/parts.h"
+
+#include <criterion/criterion.h>
+
+static lf_setup *setup;
+static lf_world *world;
+static hud display;
+static uint32_t own, other;
+
+static void start(void)
+{
+    setup = lf_setup_create(LF_MODE_SANDBOX, 1, NULL, NULL, NULL);
+    world = lf_world_create(setup, NULL);
+    lf_world_step(world, (lf_input[LF_MAX_PLAYERS]){{.present = 1}, {.present = 1}});
+    own = view_player(world, 0).actor;
+    other = view_player(world, 1).actor;
+}
+
+static void stop(void)
+{
+    lf_world_destroy(world);
+    lf_setup_destroy(setup);
+}
+
+TestSuite(hud, .init = start, .fini = stop);
+
+static void observe(lf_event_type type, uint32_t actor, uint32_t target, const char *detail)
+{
+    lf_event event = {.type = type, .actor = actor, .target = target, .detail = detail};
+    hud_observe(&display, world, &event, 0);
+}
+
+Test(hud, only_your_own_hits_on_others_are_marked)
+{
+    observe(LF_EVENT_DAMAGE, other, own, "body");
+    observe(LF_EVENT_DAMAGE, own, own, "blast");
+    cr_assert(display.hit_seconds == 0);
+    observe(LF_EVENT_DAMAGE, own, other, "head");
+    cr_assert(display.hit_seconds > 0 && display.hit_color == COLOR_GOLD);
+    hud_advance(&display, HUD_HIT_SECONDS);
+    cr_assert(display.hit_seconds == 0);
+}
+
+Test(hud, a_hurt_points_at_the_attacker_and_a_hazard_nowhere)
+{
+    actor_view attacker;
+    cr_assert(view_find_actor(world, other, &attacker));
+    observe(LF_EVENT_DAMAGE, other, own, "body");
+    cr_assert(display.hurts[0].has_source);
+    cr_assert(glms_vec3_eqv(display.hurts[0].source, space_vector(attacker.position)));
+    observe(LF_EVENT_DAMAGE, 0, own, "blast");
+    cr_assert(display.hurts[0].seconds > 0 && !display.hurts[0].has_source);
+}
+
+Test(hud, a_contact_call_gets_a_subtitle_with_its_speaker)
+{
+    observe(LF_EVENT_CALLOUT, other, 0, NULL);
+    cr_assert(strstr(display.subtitle.text, "Contact"));
+    cr_assert_eq(display.subtitle.speaker.seat, 1);
+}
+
+Test(hud, the_chat_keeps_its_newest_lines)
+{
+    static chat_log log;
+    for (int32_t i = 0; i < 2 * CHAT_LINES; i++)
+        chat_add(&log, &(session_message){.text = {(char)('a' + i)}});
+    cr_assert_eq(log.count, CHAT_LINES);
+    cr_assert_eq(log.lines[CHAT_LINES - 1].text[0], 'a' + CHAT_LINES);
+}
+
+Test(hud, clocks_and_names_read_as_people_write_them)
+{
+    clock_text minutes = label_clock(245 * LF_TICK_RATE);
+    clock_text hours = label_clock(3845 * LF_TICK_RATE);
+    name_text state = label_name("game_over");
+    cr_assert_str_eq(minutes.text, "4:05");
+    cr_assert_str_eq(hours.text, "1:04:05");
+    cr_assert_str_eq(state.text, "Game over");
+}
