@@ -11,7 +11,8 @@ static lf_vec3 aim_point(const thought *ai, lf_vec3 eyes)
     if (ai->target == NULL || !ai->mind->sees)
         return vec_raised(ai->mind->last_known, ai->rules->damage.leg_height);
     lf_vec3 point = actor_chest(ai->rules, ai->target);
-    if (!actors_share_floor(ai->self, ai->target) && !trace_clear(ai->world->setup->geometry, eyes, point))
+    if (!actors_share_floor(ai->self, ai->target) &&
+        !trace_clear(ai->world->setup->geometry, eyes, point))
         point = actor_eyes(ai->rules, ai->target);
     fix16_t speed = weapon_rules_of(ai->rules, ai->self->arms.weapon)->speed;
     if (speed == 0)

@@ -13,7 +13,8 @@ bool perception_sees(const lf_world *world, const actor *self, const actor *othe
     const lf_rules *rules = world->rules;
     if (!vec_within(self->position, other->position, range))
         return false;
-    return is_in_cone(self, vec_sub(other->position, self->position), kind_rules_of(rules, self->kind)->sight_angle) &&
+    return is_in_cone(self, vec_sub(other->position, self->position),
+                      kind_rules_of(rules, self->kind)->sight_angle) &&
            (actors_share_floor(self, other) ||
             trace_clear(world->setup->geometry, actor_eyes(rules, self), actor_eyes(rules, other)));
 }

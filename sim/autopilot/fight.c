@@ -31,7 +31,8 @@ static bool is_enemy(const actor *self, const actor *other)
 
 static bool notices(const actor *self, const actor *other)
 {
-    return vec_within(self->position, other->position, AWARENESS) || other->mind.target == self->id ||
+    return vec_within(self->position, other->position, AWARENESS) ||
+           other->mind.target == self->id ||
            vec_dot(angle_direction(self->yaw, 0), vec_sub(other->position, self->position)) > 0;
 }
 

@@ -124,7 +124,8 @@ static inline lf_vec3 vec_limit_flat(lf_vec3 v, fix16_t most)
     inverse_root root = wide_rough_inverse_root((uint64_t)(fix_square(v.x) + fix_square(v.y)) | 1);
     uint64_t ratio = ((uint64_t)most * root.value) >> (32 - root.shift); /* Q34.30 */
     int64_t share = (int64_t)(ratio < 1U << 30 ? ratio : 1U << 30);
-    return (lf_vec3){(fix16_t)((v.x * share + (1 << 29)) >> 30), (fix16_t)((v.y * share + (1 << 29)) >> 30), 0};
+    return (lf_vec3){(fix16_t)((v.x * share + (1 << 29)) >> 30),
+                     (fix16_t)((v.y * share + (1 << 29)) >> 30), 0};
 }
 
 /* One tick's share of a rate per second, rounded to the nearest, and alike for either sign. */

@@ -29,8 +29,7 @@ void contacts_resolve(lf_world *world)
             continue;
         lf_vec3 position = body->position;
         for (actor *other = world->actors; other < end; other++) {
-            if (overlap_possible(position, other->position, reach) && other != body &&
-                other->alive)
+            if (overlap_possible(position, other->position, reach) && other != body && other->alive)
                 part(world, body, other);
         }
     }

@@ -37,7 +37,7 @@ typedef struct grid {
     uint32_t *starts; /* of each cell's members, and then the end */
     uint32_t count;
     uint32_t side, cell_count;
-    fix16_t cell_size; /* the widest body */
+    fix16_t cell_size;    /* the widest body */
     int64_t reach_square; /* bodies farther apart than this cannot touch */
     uint32_t pair_count;
     uint32_t pairs[PAIR_BATCH][2];
@@ -55,7 +55,8 @@ size_t crowd_size(const lf_setup *setup)
 {
     uint32_t capacity = pool_capacity(setup, POOL_ACTORS);
     size_t side = grid_side(capacity);
-    return capacity * (sizeof(member) + sizeof(dot) + sizeof(uint32_t)) + (side * side + 2) * sizeof(uint32_t);
+    return capacity * (sizeof(member) + sizeof(dot) + sizeof(uint32_t)) +
+           (side * side + 2) * sizeof(uint32_t);
 }
 
 static bool in_crowd(const actor *body)
@@ -117,7 +118,8 @@ static void grid_fill(grid *cells, lf_world *world)
 }
 
 /* Whoever stands about, and any crate, is pushed out of the way instead. Of two who meet head on,
- * the older presses through. In a crowd these are coin tosses, so it is written without branches. */
+ * the older presses through. In a crowd these are coin tosses, so it is written without branches.
+ */
 static inline void give_way(member *self, const member *other, lf_vec3 way_out)
 {
     bool presses = vec_dot(self->wish, way_out) < 0;

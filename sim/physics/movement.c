@@ -13,7 +13,7 @@
 
 typedef struct grip {
     fix16_t change[2]; /* the most that the velocity changes, with a wish and with none */
-    int64_t kept; /* the share of it that drag leaves */
+    int64_t kept;      /* the share of it that drag leaves */
 } grip;
 
 /* The rules as each tick needs them. */
@@ -34,7 +34,9 @@ static tick_rates rates_of(const lf_world *world)
         .floor_normal_z = angle_cos(rules->character.max_slope) - FIX_ONE / 1024,
     };
     for (uint32_t kind = 0; kind < KIND_COUNT; kind++)
-        rates.kinds[kind] = (grip){{per_tick(rules->character.acceleration), per_tick(rules->character.friction)}, FIX_ONE};
+        rates.kinds[kind] =
+            (grip){{per_tick(rules->character.acceleration), per_tick(rules->character.friction)},
+                   FIX_ONE};
     fix16_t roll = per_tick(rules->tracker.acceleration);
     fix16_t slide = per_tick(rules->crate.friction);
     rates.kinds[LF_KIND_TRACKER] = (grip){{roll, roll}, FIX_ONE - per_tick(rules->tracker.drag)};
@@ -76,7 +78,8 @@ static inline bool stays_in_open(const nav_area *areas, const actor *body, lf_ve
 static bool is_in_open(const nav_area *areas, const actor *body)
 {
     return body->grounded && body->kind != LF_KIND_CRATE && body->area != NO_AREA &&
-           (areas[body->area].flags & AREA_OPEN) != 0 && is_on_floor_of(&areas[body->area], body->position);
+           (areas[body->area].flags & AREA_OPEN) != 0 &&
+           is_on_floor_of(&areas[body->area], body->position);
 }
 
 static void arrive(const lf_world *world, actor *body, lf_vec3 position)
@@ -123,7 +126,8 @@ static void leave_level(lf_world *world, actor *body)
         damage_destroy(world, body);
 }
 
-__attribute__((noinline)) static void move_through_level(lf_world *world, const tick_rates *rates, actor *body)
+__attribute__((noinline)) static void move_through_level(lf_world *world, const tick_rates *rates,
+                                                         actor *body)
 {
     const lf_rules *rules = world->rules;
     lf_vec3 from = body->position;

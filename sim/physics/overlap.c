@@ -19,7 +19,8 @@ static lf_vec3 out_of_cylinder(lf_vec3 apart, fix16_t reach)
     inverse_root root = wide_rough_inverse_root((uint64_t)vec_square(apart));
     int64_t ratio = (int64_t)(((uint64_t)reach * root.value) >> (46 - root.shift)); /* Q48.16 */
     int64_t growth = ratio > FIX_ONE ? ratio - FIX_ONE : 0;
-    return (lf_vec3){(fix16_t)(apart.x * growth / FIX_ONE), (fix16_t)(apart.y * growth / FIX_ONE), 0};
+    return (lf_vec3){(fix16_t)(apart.x * growth / FIX_ONE), (fix16_t)(apart.y * growth / FIX_ONE),
+                     0};
 }
 
 lf_vec3 overlap_way_out(const solid *a, const solid *b)
@@ -41,5 +42,6 @@ lf_vec3 overlap_share(const solid *a, const solid *b, lf_vec3 way_out)
     if ((a->mass == ANCHORED) != (b->mass == ANCHORED))
         return a->mass == ANCHORED ? (lf_vec3){0} : way_out;
     int64_t share = (int64_t)b->mass * FIX_ONE / (a->mass + b->mass);
-    return (lf_vec3){(fix16_t)(way_out.x * share / FIX_ONE), (fix16_t)(way_out.y * share / FIX_ONE), 0};
+    return (lf_vec3){(fix16_t)(way_out.x * share / FIX_ONE), (fix16_t)(way_out.y * share / FIX_ONE),
+                     0};
 }
