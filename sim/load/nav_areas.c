@@ -1,5 +1,5 @@
-/* Turns patches into areas, and joins neighbouring areas with portals. A patch of plain floor is an
- * area as it is; samples are merged into rectangles. */
+/* Turns patches into areas, and joins neighbouring areas with portals. A patch of plain floor or of
+ * hillside is an area as it is; samples are merged into rectangles. */
 #include "sim/load/nav_survey.h"
 #include "sim/world/rules.h"
 
@@ -68,12 +68,12 @@ static void add_area(survey *scan, int32_t source, cell_rect cells, uint32_t fir
 {
     nav *mesh = scan->mesh;
     mesh->details = survey_grow(scan, mesh->details, mesh->area_count, 1, sizeof *mesh->details);
-    scan->sources = survey_grow(scan, scan->sources, mesh->area_count, 1, sizeof source);
+    scan->sources = survey_grow(scan, scan->sources, mesh->area_count, 1, sizeof *scan->sources);
     if (survey_failed(scan))
         return;
     mesh->details[mesh->area_count] =
         (area_detail){.cells = cells, .z = scan->patches[source].z, .first_height = first_height};
-    scan->sources[mesh->area_count] = source;
+    scan->sources[mesh->area_count] = (area_source){source, scan->member_count};
     scan->patches[source].area = (int32_t)mesh->area_count++;
 }
 
@@ -82,16 +82,16 @@ static void add_sampled_area(survey *scan, int32_t source, growth *rectangle)
     nav *mesh = scan->mesh;
     const cell_rect *cells = &rectangle->cells;
     uint32_t count = (uint32_t)(rect_length(cells, 0) * rect_length(cells, 1));
-    mesh->heights = survey_grow(scan, mesh->heights, scan->member_count, count, sizeof(fix16_t));
+    uint32_t height = survey_add_heights(scan, cells);
     scan->members = survey_grow(scan, scan->members, scan->member_count, count, sizeof source);
-    add_area(scan, source, *cells, scan->member_count);
+    add_area(scan, source, *cells, height);
     if (survey_failed(scan))
         return;
     for (int32_t y = cells->low[1]; y <= cells->high[1]; y++) {
         for (int32_t x = cells->low[0]; x <= cells->high[0]; x++) {
             int32_t member = *patch_in(rectangle, (cell){x, y});
             scan->patches[member].area = scan->patches[source].area;
-            mesh->heights[scan->member_count] = scan->patches[member].z;
+            mesh->heights[height++] = scan->patches[member].z;
             scan->members[scan->member_count++] = member;
         }
     }
@@ -120,8 +120,9 @@ void areas_merge_flooded(survey *scan)
 {
     for (uint32_t i = 0; i < scan->flooded_count && !survey_failed(scan); i++) {
         int32_t index = scan->flooded[i];
-        if (scan->patches[index].plain)
-            add_area(scan, index, scan->patches[index].cells, LEVEL_GROUND);
+        const patch *ground = &scan->patches[index];
+        if (ground->plain)
+            add_area(scan, index, ground->cells, ground->sloping ? ground->first_height : LEVEL_GROUND);
         else if (is_free_sample(scan, index))
             merge_samples(scan, index);
     }
@@ -131,9 +132,9 @@ int32_t areas_edge(const survey *scan, int32_t area, int32_t side, int32_t along
 {
     const area_detail *detail = &scan->mesh->details[area];
     cell at = side_cell(&detail->cells, side, along);
-    int32_t index = scan->sources[area];
-    if (detail->first_height != LEVEL_GROUND)
-        index = scan->members[detail->first_height + rect_offset(&detail->cells, at.x, at.y)];
+    int32_t index = scan->sources[area].patch;
+    if (!scan->patches[index].plain)
+        index = scan->members[scan->sources[area].first_member + rect_offset(&detail->cells, at.x, at.y)];
     return *survey_edge(scan, index, side, at.x, at.y);
 }
 

@@ -22,7 +22,7 @@ static void reach(survey *scan, int32_t index)
 
 static bool is_one_surface(const patch *from, const patch *to, int32_t side)
 {
-    if (from->hovering || to->hovering || from->z == to->z)
+    if (from->hovering || to->hovering || from->sloping || to->sloping || from->z == to->z)
         return true;
     int32_t axis = side_axis(side);
     return from->slope[0] == to->slope[0] && from->slope[1] == to->slope[1] &&
@@ -56,12 +56,14 @@ static void seed_ledge(survey *scan, cell at, fix16_t z)
         survey_add_seed(scan, down.end);
 }
 
+/* A climb that was made from the other side is not tried again. */
 static int32_t find_edge(survey *scan, int32_t index, cell from, int32_t side)
 {
     cell to = cell_beyond(from, side);
-    fix16_t z = scan->patches[index].z;
+    fix16_t z = patch_height(scan, index, from);
     int32_t next = ground_find(scan, to, z);
-    if (next >= 0 && !is_one_surface(&scan->patches[index], &scan->patches[next], side)) {
+    if (next >= 0 && !is_one_surface(&scan->patches[index], &scan->patches[next], side) &&
+        *survey_edge(scan, next, (side + 2) % SIDE_COUNT, to.x, to.y) != index) {
         lf_vec3 here = cell_point(from, z);
         lf_vec3 there = cell_point(to, scan->patches[next].z);
         if (there.z < z && !can_climb(scan, there, here))

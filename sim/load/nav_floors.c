@@ -8,11 +8,6 @@
 /* Smaller rectangles, such as the treads of stairs, merge into fewer areas when sampled. */
 #define LEAST_SIDE 4
 
-typedef struct bitmap {
-    cell origin;
-    uint64_t rows[TILE_CELLS];
-} bitmap;
-
 /* Bits `low` to `high`, or none when they are out of order. */
 static uint64_t span_bits(int64_t low, int64_t high)
 {
@@ -177,22 +172,46 @@ static void cut_patches(survey *scan, bitmap *map, fix16_t z)
     }
 }
 
-void floors_survey(survey *scan, cell at, fix16_t z)
+void floors_add_sheet(survey *scan, bitmap *map, sheet floor)
 {
-    uint32_t *first = &scan->tiles[tile_of(at.x, at.y)];
-    for (uint32_t i = *first; i != 0; i = scan->sheets[i - 1].next) {
-        if (scan->sheets[i - 1].z == z)
-            return;
-    }
-    scan->sheets = survey_grow(scan, scan->sheets, scan->sheet_count, 1, sizeof *scan->sheets);
+    tile *home = &scan->tiles[tile_of(map->origin.x, map->origin.y)];
+    floor.first_patch = scan->patch_count;
+    cut_patches(scan, map, floor.z);
+    floor.patch_count = scan->patch_count - floor.first_patch;
+    floor.next = home->first_sheet;
+    scan->sheets = survey_grow(scan, scan->sheets, scan->sheet_count, 1, sizeof floor);
     if (survey_failed(scan))
         return;
-    bitmap floor = {
-        .origin = {(at.x >> TILE_SHIFT) * TILE_CELLS, (at.y >> TILE_SHIFT) * TILE_CELLS}};
-    uint32_t first_patch = scan->patch_count;
+    scan->sheets[scan->sheet_count++] = floor;
+    home->first_sheet = scan->sheet_count;
+}
+
+/* A hillside may have level parts. */
+static void clear_what_is_taken(survey *scan, bitmap *floor, fix16_t z)
+{
+    for (int32_t row = 0; row < TILE_CELLS; row++) {
+        for (int32_t column = 0; column < TILE_CELLS && floor->rows[row] != 0; column++) {
+            if (is_set(floor->rows[row], column) &&
+                survey_patch_at(scan, floor->origin.x + column, floor->origin.y + row, z,
+                                scan->limits.shape.height / 2) != NO_PATCH)
+                floor->rows[row] &= ~span_bits(column, column);
+        }
+    }
+}
+
+void floors_survey(survey *scan, cell at, fix16_t z)
+{
+    bool has_hillside = false;
+    for (uint32_t i = scan->tiles[tile_of(at.x, at.y)].first_sheet; i != 0;) {
+        const sheet *known = &scan->sheets[i - 1];
+        if (!known->sloping && known->z == z)
+            return;
+        has_hillside |= known->sloping;
+        i = known->next;
+    }
+    bitmap floor = {.origin = tile_origin(at)};
     draw_plain_floor(scan, &floor, z);
-    cut_patches(scan, &floor, z);
-    scan->sheets[scan->sheet_count++] =
-        (sheet){z, first_patch, scan->patch_count - first_patch, *first};
-    *first = scan->sheet_count;
+    if (has_hillside)
+        clear_what_is_taken(scan, &floor, z);
+    floors_add_sheet(scan, &floor, (sheet){.z = z});
 }

@@ -74,7 +74,9 @@ static bool find_lift_top(const survey *scan, lf_vec3 rest, bool on_ground, fix1
 /* The patch that a new sample belongs to. */
 static int32_t admit(survey *scan, cell at, const patch *sample)
 {
-    if (sample->slope[0] == 0 && sample->slope[1] == 0 && !sample->hovering)
+    if (sample->slope[0] != 0 || sample->slope[1] != 0)
+        slopes_survey(scan, at, sample->z);
+    else if (!sample->hovering)
         floors_survey(scan, at, sample->z);
     int32_t known = survey_patch_at(scan, at.x, at.y, sample->z, scan->limits.shape.height / 2);
     if (known != NO_PATCH)

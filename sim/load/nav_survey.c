@@ -141,6 +141,15 @@ int32_t survey_add_patch(survey *scan, const patch *ground)
     return index;
 }
 
+uint32_t survey_add_heights(survey *scan, const cell_rect *cells)
+{
+    uint32_t first = scan->height_count;
+    uint32_t count = (uint32_t)(rect_length(cells, 0) * rect_length(cells, 1));
+    scan->mesh->heights = survey_grow(scan, scan->mesh->heights, first, count, sizeof(fix16_t));
+    scan->height_count += survey_failed(scan) ? 0 : count;
+    return first;
+}
+
 static int32_t sheet_patch_at(survey *scan, const sheet *floor, int32_t x, int32_t y)
 {
     survey_spend(scan, floor->patch_count);
@@ -164,12 +173,14 @@ int32_t survey_patch_at(survey *scan, int32_t x, int32_t y, fix16_t z, fix16_t t
             tolerance = gap - 1;
         }
     }
-    for (uint32_t i = scan->tiles[tile_of(x, y)]; i != 0 && tolerance >= 0;) {
+    for (uint32_t i = scan->tiles[tile_of(x, y)].first_sheet; i != 0 && tolerance >= 0;) {
         const sheet *floor = &scan->sheets[i - 1];
-        fix16_t gap = fix16_abs(floor->z - z);
-        int32_t found = gap <= tolerance ? sheet_patch_at(scan, floor, x, y) : NO_PATCH;
+        bool near = floor->sloping || fix16_abs(floor->z - z) <= tolerance;
+        int32_t found = near ? sheet_patch_at(scan, floor, x, y) : NO_PATCH;
+        fix16_t gap =
+            found == NO_PATCH ? FIX_MAX : fix16_abs(patch_height(scan, found, (cell){x, y}) - z);
         survey_spend(scan, 1);
-        if (found != NO_PATCH) {
+        if (gap <= tolerance) {
             best = found;
             tolerance = gap - 1;
         }

@@ -2,6 +2,7 @@
  *
  *   nav_ground   where a character can stand, and what is dangerous there
  *   nav_floors   large patches of plain level floor, found without traces
+ *   nav_slopes   large patches of smooth hillside, likewise
  *   nav_flood    spreads from a seed over all the ground that can be walked to
  *   nav_areas    merges that ground into areas, and joins them with portals
  *   nav_passages drops and rides, whose far ends are further seeds
@@ -33,26 +34,42 @@ enum {
     EDGE_HARM = -4
 };
 
-/* Ground: a rectangle of plain floor, or else a single sample. */
+/* Ground: a rectangle of plain floor or of hillside, or else a single sample. */
 typedef struct patch {
     cell_rect cells;
     fix16_t z;
     fix16_t slope[2];    /* the rise over one cell, on each axis */
     uint32_t first_edge; /* it has one for each side of each cell on its rim, side by side */
-    int32_t next;        /* the next sample with the same hash */
+    union {
+        int32_t next;          /* a sample's: the next with the same hash */
+        uint32_t first_height; /* a hillside's, in `mesh->heights` */
+    };
     int32_t area;
-    bool plain;
+    bool plain; /* a rectangle */
+    bool sloping; /* a hillside: each of its cells can be walked off on all four sides */
     bool reached;
     bool hovering; /* the top of a lift */
     bool brink;    /* next to a fall, so it joins no area */
 } patch;
 
-/* The plain floor of one tile at one height. */
+/* The plain floor of one tile at one height, or one hillside of it. */
 typedef struct sheet {
     fix16_t z;
     uint32_t first_patch, patch_count;
     uint32_t next; /* the tile's next sheet plus 1, or 0 */
+    bool sloping;
 } sheet;
+
+typedef struct tile {
+    uint32_t first_sheet; /* plus 1, or 0 */
+    uint32_t sloping_samples;
+} tile;
+
+/* Where an area came from. */
+typedef struct area_source {
+    int32_t patch;         /* the one that it grew from */
+    uint32_t first_member; /* if that is a sample */
+} area_source;
 
 typedef struct survey {
     const lf_setup *setup;
@@ -75,14 +92,14 @@ typedef struct survey {
     uint32_t chain_count;
     sheet *sheets;
     uint32_t sheet_count;
-    uint32_t *tiles; /* each one's first sheet plus 1, or 0 */
+    tile *tiles;
 
     lf_vec3 *seeds;
     int32_t *flooded; /* the patches that the current flood has reached */
     uint32_t seed_count, flooded_count;
-    int32_t *members; /* the patch under each of `mesh->heights` */
-    int32_t *sources; /* for each area, the patch that it grew from */
-    uint32_t member_count;
+    int32_t *members; /* the samples of each area that has them, row by row */
+    area_source *sources;
+    uint32_t member_count, height_count;
 } survey;
 
 /* ---- nav_survey.c ---- */
@@ -100,6 +117,8 @@ void survey_spend_on(survey *scan, bounds box);
 void survey_add_seed(survey *scan, lf_vec3 position);
 void survey_add_link(survey *scan, const nav_link *link);
 int32_t survey_add_patch(survey *scan, const patch *ground);
+/* Makes room in `mesh->heights` for the cells, and returns the place of the first. */
+uint32_t survey_add_heights(survey *scan, const cell_rect *cells);
 
 /* The patch in a cell that is nearest to `z` and within `tolerance`, or NO_PATCH. */
 int32_t survey_patch_at(survey *scan, int32_t x, int32_t y, fix16_t z, fix16_t tolerance);
@@ -122,6 +141,26 @@ static inline uint32_t tile_of(int32_t x, int32_t y)
 typedef struct cell {
     int32_t x, y;
 } cell;
+
+/* One bit for each cell of a tile. */
+typedef struct bitmap {
+    cell origin;
+    uint64_t rows[TILE_CELLS];
+} bitmap;
+
+static inline cell tile_origin(cell within)
+{
+    return (cell){(within.x >> TILE_SHIFT) * TILE_CELLS, (within.y >> TILE_SHIFT) * TILE_CELLS};
+}
+
+/* The height of one of a patch's cells. */
+static inline fix16_t patch_height(const survey *scan, int32_t index, cell at)
+{
+    const patch *ground = &scan->patches[index];
+    if (!ground->sloping)
+        return ground->z;
+    return scan->mesh->heights[ground->first_height + rect_offset(&ground->cells, at.x, at.y)];
+}
 
 static inline cell cell_beyond(cell from, int32_t side)
 {
@@ -164,6 +203,11 @@ int32_t ground_find(survey *scan, cell at, fix16_t z);
 
 /* Makes the patches of plain floor in a cell's tile at the height of feet `z`, once. */
 void floors_survey(survey *scan, cell at, fix16_t z);
+/* Cuts the bitmap into patches, and adds them to its tile as that sheet. */
+void floors_add_sheet(survey *scan, bitmap *map, sheet floor);
+
+/* Told of each new sample on a slope. Makes patches of the hillside round it, if there is one. */
+void slopes_survey(survey *scan, cell at, fix16_t z);
 
 /* Lists in `flooded` the new ground that can be walked to from the seed, with its edges. */
 void flood_from(survey *scan, lf_vec3 seed);
