@@ -182,6 +182,12 @@ static bool has_arrived(const route *way, const traveller *who)
             fix16_abs(way->goal.z - body->position.z) <= who->setup->rules->character.step_height);
 }
 
+/* At most a second. Both are made coarse, so that a quick 32-bit division will do. */
+static int32_t time_to_cover(fix16_t distance, fix16_t pace)
+{
+    return (fix16_clamp(distance, 0, pace) >> 8) * SECOND / ((pace >> 8) + 1);
+}
+
 steering route_steer(route *way, const traveller *who)
 {
     const lf_rules *rules = who->setup->rules;
@@ -210,15 +216,13 @@ steering route_steer(route *way, const traveller *who)
     fix16_t speed = speed_for(way, who, distance - reach);
     if (way->stalls >= STALL_LIMIT)
         result.status = TRAVEL_STUCK;
-    result.wish =
-        distance == 0 ? offset : vec_limit(vec_scale(offset, fix_div(speed, distance)), FIX(400));
+    result.wish = vec_with_length(offset, fix16_min(speed, FIX(400)));
     /* It looks again in time not to run past the waypoint. */
     fix16_t pace = fix16_max(speed, fix16_abs(body->velocity.x) + fix16_abs(body->velocity.y));
     if (way->action == NAV_WALK && pace == 0)
         result.again_at = NEVER;
     else if (way->action == NAV_WALK)
-        result.again_at =
-            who->now + fix16_clamp(fix_muldiv(distance - reach / 2, SECOND, pace), 0, SECOND);
+        result.again_at = who->now + time_to_cover(distance - reach / 2, pace);
     return result;
 }
 

@@ -35,24 +35,28 @@ fix16_t angle_cos(int32_t angle)
 }
 
 /* The angle of a slope from 0 to 1. */
-static int32_t octant_angle(int64_t rise, int64_t run)
+static int32_t octant_angle(uint32_t rise, uint32_t run)
 {
     /* A minimax series of atan(x) in turns, good to a tenth of our unit. */
     static const int32_t series[] = {170868419, -56445320, 30784486, -14548457, 3560532};
-    int64_t turns = odd_series(series, COUNT_OF(series), (rise << SERIES_BITS) / run);
+    /* Sixteen bits of each are enough, and many processors divide 32 bits three times as fast. */
+    uint32_t spare = (uint32_t)__builtin_clz(run);
+    uint32_t short_run = (run << spare) >> 16;
+    uint32_t slope = (rise << spare) / short_run;
+    int64_t turns = odd_series(series, COUNT_OF(series), (int64_t)slope << (SERIES_BITS - 16));
     return (int32_t)((turns + (1 << 13)) >> 14);
 }
 
 uint16_t angle_atan2(int32_t y, int32_t x)
 {
-    int64_t across = x < 0 ? -(int64_t)x : x;
-    int64_t up = y < 0 ? -(int64_t)y : y;
+    uint32_t across = x < 0 ? -(uint32_t)x : (uint32_t)x;
+    uint32_t up = y < 0 ? -(uint32_t)y : (uint32_t)y;
     if (across == 0 && up == 0)
         return 0;
-    int32_t angle =
-        up <= across ? octant_angle(up, across) : QUARTER_TURN - octant_angle(across, up);
-    if (x < 0)
-        angle = HALF_TURN - angle;
+    bool steep = up > across;
+    int32_t angle = octant_angle(steep ? across : up, steep ? up : across);
+    angle = steep ? QUARTER_TURN - angle : angle;
+    angle = x < 0 ? HALF_TURN - angle : angle;
     return (uint16_t)(y < 0 ? -angle : angle);
 }
 

@@ -16,10 +16,10 @@
 typedef struct member {
     solid solid;
     lf_vec3 wish;
+    bool blocked;
     actor *body;
     int64_t push_x, push_y;
     int64_t lean; /* which side has more room, summed over those in its way */
-    bool blocked;
 } member;
 
 /* What the search for neighbours reads of a member, kept small and apart. */
@@ -112,8 +112,7 @@ static void grid_fill(grid *cells, lf_world *world)
             continue;
         uint32_t place = starts[cells->cells[i] + 1]++;
         cells->dots[place] = (dot){body->position.x, body->position.y, cells->cells[i]};
-        cells->members[place] =
-            (member){.solid = solid_of(world->rules, body), .wish = body->wish, .body = body};
+        cells->members[place] = (member){solid_of(world->rules, body), body->wish, false, body, 0, 0, 0};
     }
 }
 
@@ -130,7 +129,7 @@ static inline void give_way(member *self, const member *other, lf_vec3 way_out)
     self->lean += blocked * ((int64_t)self->wish.y * way_out.x - (int64_t)self->wish.x * way_out.y);
 }
 
-static void meet_pairs(grid *cells)
+__attribute__((flatten)) static void meet_pairs(grid *cells)
 {
     for (uint32_t i = 0; i < cells->pair_count; i++) {
         member *a = &cells->members[cells->pairs[i][0]];
