@@ -18,6 +18,7 @@
 #define CHASE_STALLS 3
 /* At this speed anything stops on the spot. */
 #define CREEP FIX(1)
+#define FASTEST FIX(400)
 /* How far it watches the ground. */
 #define WALK_AHEAD FIX(1)
 #define ROLL_AHEAD_SECONDS MILLI(750)
@@ -213,10 +214,10 @@ steering route_steer(route *way, const traveller *who)
     lf_vec3 offset = offset_to(body, way->waypoint);
     fix16_t distance = vec_length(offset);
     fix16_t reach = reach_of(rules, way, body);
-    fix16_t speed = speed_for(way, who, distance - reach);
+    fix16_t speed = fix16_min(speed_for(way, who, distance - reach), FASTEST);
     if (way->stalls >= STALL_LIMIT)
         result.status = TRAVEL_STUCK;
-    result.wish = vec_with_length(offset, fix16_min(speed, FIX(400)));
+    result.wish = vec_with_length(offset, speed);
     /* It looks again in time not to run past the waypoint. */
     fix16_t pace = fix16_max(speed, fix16_abs(body->velocity.x) + fix16_abs(body->velocity.y));
     if (way->action == NAV_WALK && pace == 0)

@@ -112,7 +112,8 @@ static void grid_fill(grid *cells, lf_world *world)
             continue;
         uint32_t place = starts[cells->cells[i] + 1]++;
         cells->dots[place] = (dot){body->position.x, body->position.y, cells->cells[i]};
-        cells->members[place] = (member){solid_of(world->rules, body), body->wish, false, body, 0, 0, 0};
+        cells->members[place] =
+            (member){solid_of(world->rules, body), body->wish, false, body, 0, 0, 0};
     }
 }
 
