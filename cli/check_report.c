@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "sim/load/map_classes.h"
+#include "sim/load/places_build.h"
 #include "sim/modes/modes.h"
 #include "sim/physics/mover.h"
 #include "sim/world/actors.h"
@@ -58,6 +59,8 @@ static const char *point_problem(const lf_setup *setup, const entity *thing, nav
         return "has no floor under it";
     if (thing->kind == LF_KIND_CRATE)
         return NULL;
+    if (places_drops_into_harm(setup, thing, spot.position))
+        return "drops into lava, slime or a hurt volume";
     if (!is_start(thing) && !area_has(setup, spot.area, AREA_REACHED_FROM_MAIN))
         return no_way_there;
     return area_has(setup, spot.area, AREA_REACHES_MAIN) ? NULL : "has no way to the main area";

@@ -122,7 +122,8 @@ void areas_merge_flooded(survey *scan)
         int32_t index = scan->flooded[i];
         const patch *ground = &scan->patches[index];
         if (ground->plain)
-            add_area(scan, index, ground->cells, ground->sloping ? ground->first_height : LEVEL_GROUND);
+            add_area(scan, index, ground->cells,
+                     ground->sloping ? ground->first_height : LEVEL_GROUND);
         else if (is_free_sample(scan, index))
             merge_samples(scan, index);
     }
@@ -134,7 +135,8 @@ int32_t areas_edge(const survey *scan, int32_t area, int32_t side, int32_t along
     cell at = side_cell(&detail->cells, side, along);
     int32_t index = scan->sources[area].patch;
     if (!scan->patches[index].plain)
-        index = scan->members[scan->sources[area].first_member + rect_offset(&detail->cells, at.x, at.y)];
+        index = scan->members[scan->sources[area].first_member +
+                              rect_offset(&detail->cells, at.x, at.y)];
     return *survey_edge(scan, index, side, at.x, at.y);
 }
 

@@ -6,6 +6,8 @@
 #define PLANE_SLACK (CELL / 32)
 /* A climb from one sample to the next is tried at this many ticks a cell. */
 #define CLIMB_TICKS 3
+/* The way from one sample to the next is searched for a gutter in this many strides. */
+#define GUTTER_STRIDES 4
 /* A seed may lie this many cells from the ground that it floods. */
 #define SEED_CELLS 2
 
@@ -22,7 +24,7 @@ static void reach(survey *scan, int32_t index)
 
 static bool is_one_surface(const patch *from, const patch *to, int32_t side)
 {
-    if (from->hovering || to->hovering || from->sloping || to->sloping || from->z == to->z)
+    if (from->z == to->z)
         return true;
     int32_t axis = side_axis(side);
     return from->slope[0] == to->slope[0] && from->slope[1] == to->slope[1] &&
@@ -43,6 +45,49 @@ static bool can_climb(survey *scan, lf_vec3 low, lf_vec3 high)
     return body.grounded && vec_within(body.position, high, CELL / 4);
 }
 
+/* A slot that is barely wider than a hull can lie between two samples, each of which overhangs it.
+ * The probe is the narrowest hull that follows paths, less half a stride. */
+static bool has_gutter_between(survey *scan, lf_vec3 here, lf_vec3 there)
+{
+    hull probe = scan->limits.shape;
+    probe.radius = fix16_min(probe.radius, scan->setup->rules->tracker.radius);
+    probe.radius -= CELL / GUTTER_STRIDES / 2;
+    lf_vec3 stride = vec_scale(vec_sub(there, here), FIX_ONE / GUTTER_STRIDES);
+    survey_spend_on(scan, hull_bounds(here, ground_wary_hull(scan)));
+    for (int32_t i = 1; i < GUTTER_STRIDES; i++) {
+        here = vec_add(here, stride);
+        trace down = trace_hull(scan->mesh->space, here, vec_raised(here, -scan->reach), probe,
+                                MASK_MOVEMENT);
+        if (!down.hit ||
+            (here.z - down.end.z > PLANE_SLACK && ground_is_harmful(scan, down.end, probe)))
+            return true;
+    }
+    return false;
+}
+
+/* What a walker meets between two patches that are side by side: `next`, or else an EDGE_. */
+static int32_t try_crossing(survey *scan, int32_t index, cell from, int32_t side, int32_t next)
+{
+    const patch *near = &scan->patches[index];
+    const patch *far = &scan->patches[next];
+    cell to = cell_beyond(from, side);
+    bool crossed_before = *survey_edge(scan, next, (side + 2) % SIDE_COUNT, to.x, to.y) == index;
+    if (crossed_before || near->hovering || far->hovering || near->sloping || far->sloping)
+        return next;
+    lf_vec3 here = cell_point(from, near->z);
+    lf_vec3 there = cell_point(to, far->z);
+    if (!is_one_surface(near, far, side)) {
+        if (there.z < here.z)
+            return can_climb(scan, there, here) ? next : EDGE_FALL;
+        return can_climb(scan, here, there) ? next : EDGE_BLOCKED;
+    }
+    if (near->plain || far->plain || near->support == far->support ||
+        !has_gutter_between(scan, here, there))
+        return next;
+    survey_add_seed(scan, there);
+    return EDGE_GUTTER;
+}
+
 /* AI does not jump, but it must know its way from wherever a player can jump to. */
 static void seed_ledge(survey *scan, cell at, fix16_t z)
 {
@@ -56,21 +101,13 @@ static void seed_ledge(survey *scan, cell at, fix16_t z)
         survey_add_seed(scan, down.end);
 }
 
-/* A climb that was made from the other side is not tried again. */
 static int32_t find_edge(survey *scan, int32_t index, cell from, int32_t side)
 {
     cell to = cell_beyond(from, side);
     fix16_t z = patch_height(scan, index, from);
     int32_t next = ground_find(scan, to, z);
-    if (next >= 0 && !is_one_surface(&scan->patches[index], &scan->patches[next], side) &&
-        *survey_edge(scan, next, (side + 2) % SIDE_COUNT, to.x, to.y) != index) {
-        lf_vec3 here = cell_point(from, z);
-        lf_vec3 there = cell_point(to, scan->patches[next].z);
-        if (there.z < z && !can_climb(scan, there, here))
-            next = EDGE_FALL;
-        else if (there.z > z && !can_climb(scan, here, there))
-            next = EDGE_BLOCKED;
-    }
+    if (next >= 0)
+        next = try_crossing(scan, index, from, side, next);
     if (next == EDGE_BLOCKED || next == EDGE_HARM)
         seed_ledge(scan, to, z);
     return next;
@@ -86,7 +123,7 @@ static void find_edges(survey *scan, int32_t index)
             *survey_edge(scan, index, side, from.x, from.y) = next;
             if (next >= 0)
                 reach(scan, next);
-            if (next == EDGE_FALL && !scan->patches[index].plain)
+            if ((next == EDGE_FALL || next == EDGE_GUTTER) && !scan->patches[index].plain)
                 scan->patches[index].brink = true;
         }
     }

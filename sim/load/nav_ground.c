@@ -113,6 +113,7 @@ int32_t ground_find(survey *scan, cell at, fix16_t z)
         return EDGE_FALL;
     if (down.normal.z < scan->limits.floor_normal_z - SLOPE_SLACK)
         return down.end.z < z ? EDGE_FALL : EDGE_BLOCKED;
+    sample.support = down.brush;
     sample.z = down.end.z + (down.normal.z == FIX_ONE ? TRACE_GAP - down.gap : 0);
     sample.slope[0] = -fix_muldiv(down.normal.x, CELL, down.normal.z);
     sample.slope[1] = -fix_muldiv(down.normal.y, CELL, down.normal.z);

@@ -145,7 +145,8 @@ static column find_column(field *ground, int32_t index, fix16_t z)
 
     if (top.slope != NULL) {
         const int32_t *normal = top.slope->normal;
-        if (normal[2] / (NORMAL_ONE / FIX_ONE) < fix16_max(scan->limits.floor_normal_z, FIX_ONE / 2))
+        if (normal[2] / (NORMAL_ONE / FIX_ONE) <
+            fix16_max(scan->limits.floor_normal_z, FIX_ONE / 2))
             return none;
         int64_t across = fix16_max(fix16_abs(normal[0]), fix16_abs(normal[1]));
         top.rise = (fix16_t)(across * CELL / normal[2]);
@@ -200,7 +201,8 @@ static bool is_smooth(const field *ground, int32_t index)
         const column *there = &ground->columns[index + column_steps[side]];
         fix16_t climb = fix16_abs(there->z - here->z) + fix16_max(here->rise, there->rise);
         bool one_plane = here->slope == there->slope && (here->slope || here->z == there->z);
-        if (there->state != FOOTING_FIRM || (!one_plane && climb > ground->scan->limits.step_height))
+        if (there->state != FOOTING_FIRM ||
+            (!one_plane && climb > ground->scan->limits.step_height))
             return false;
     }
     return true;

@@ -31,7 +31,8 @@ enum {
     EDGE_BLOCKED = -1,
     EDGE_FALL = -2,
     EDGE_DEVICE = -3,
-    EDGE_HARM = -4
+    EDGE_HARM = -4,
+    EDGE_GUTTER = -5 /* a fall or a hazard that is narrower than a cell */
 };
 
 /* Ground: a rectangle of plain floor or of hillside, or else a single sample. */
@@ -45,8 +46,9 @@ typedef struct patch {
         uint32_t first_height; /* a hillside's, in `mesh->heights` */
     };
     int32_t area;
-    bool plain; /* a rectangle */
-    bool sloping; /* a hillside: each of its cells can be walked off on all four sides */
+    uint32_t support; /* the brush under a sample */
+    bool plain;       /* a rectangle */
+    bool sloping;     /* a hillside: each of its cells can be walked off on all four sides */
     bool reached;
     bool hovering; /* the top of a lift */
     bool brink;    /* next to a fall, so it joins no area */

@@ -1,5 +1,6 @@
 #include "sim/load/places_build.h"
 
+#include "sim/level/volumes.h"
 #include "sim/load/error.h"
 #include "sim/physics/mover.h"
 #include "sim/world/actors.h"
@@ -16,10 +17,11 @@
 
 /* What an entity must be, besides its type, to make a list. */
 enum {
-    NEED_ROOM = 1,      /* a character fits there */
-    NEED_MAIN = 2,      /* it is not cut off from the main area */
-    NEED_OWN_TEAM = 4,  /* it has no team, or the players' */
-    NEED_RIVAL_TEAM = 8 /* it has another */
+    NEED_ROOM = 1,       /* a character fits there */
+    NEED_MAIN = 2,       /* it is not cut off from the main area */
+    NEED_OWN_TEAM = 4,   /* it has no team, or the players' */
+    NEED_RIVAL_TEAM = 8, /* it has another */
+    NEED_SAFE = 16       /* it has not dropped into harm */
 };
 
 typedef struct sorter {
@@ -45,6 +47,13 @@ static lf_vec3 resting_place(const lf_setup *setup, const entity *thing)
     return position;
 }
 
+bool places_drops_into_harm(const lf_setup *setup, const entity *thing, lf_vec3 rest)
+{
+    hull shape = standing_hull(setup->rules);
+    return volume_touching(setup, rest, shape).hazard &&
+           !volume_touching(setup, thing->origin, shape).hazard;
+}
+
 static bool meets(const sorter *sort, uint32_t index, uint32_t needs)
 {
     const lf_setup *setup = sort->setup;
@@ -56,7 +65,8 @@ static bool meets(const sorter *sort, uint32_t index, uint32_t needs)
     return ((needs & NEED_ROOM) == 0 ||
             trace_fits(setup->geometry, spot.position, standing_hull(setup->rules))) &&
            ((needs & NEED_MAIN) == 0 || connected) && ((needs & NEED_OWN_TEAM) == 0 || !rival) &&
-           ((needs & NEED_RIVAL_TEAM) == 0 || rival);
+           ((needs & NEED_RIVAL_TEAM) == 0 || rival) &&
+           ((needs & NEED_SAFE) == 0 || !places_drops_into_harm(setup, thing, spot.position));
 }
 
 /* Fills a list that is still empty, by type and then in the map's order. So of several calls in a
@@ -79,8 +89,9 @@ static void fill(sorter *sort, place_list *list, uint32_t types, uint32_t needs)
 static void fill_spawns(sorter *sort)
 {
     places *found = sort->found;
-    const uint32_t usable = NEED_ROOM | NEED_MAIN;
+    const uint32_t usable = NEED_ROOM | NEED_SAFE | NEED_MAIN;
     fill(sort, &found->player_spawns, PLAYER_SPAWNS, usable | NEED_OWN_TEAM);
+    fill(sort, &found->player_spawns, PLAYER_SPAWNS, NEED_ROOM | NEED_SAFE | NEED_OWN_TEAM);
     fill(sort, &found->player_spawns, PLAYER_SPAWNS, NEED_ROOM | NEED_OWN_TEAM);
     fill(sort, &found->player_spawns, PLAYER_SPAWNS, NEED_ROOM);
 
@@ -90,6 +101,7 @@ static void fill_spawns(sorter *sort)
     fill(sort, &found->rival_spawns, PLAYER_SPAWNS, NEED_ROOM);
 
     fill(sort, &found->enemy_spawns, BIT(ENTITY_ENEMY_SPAWN), NEED_ROOM);
+    fill(sort, &found->enemy_spawns, BIT(ENTITY_PLAYER_DEATHMATCH), NEED_ROOM | NEED_SAFE);
     fill(sort, &found->enemy_spawns, BIT(ENTITY_PLAYER_DEATHMATCH), NEED_ROOM);
 
     fill(sort, &found->interests, BIT(ENTITY_POINT_OF_INTEREST), 0);

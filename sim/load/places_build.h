@@ -10,4 +10,8 @@
 places *places_create(const lf_setup *setup, lf_error *error);
 void places_destroy(places *found);
 
+/* Whether an entity is placed clear of lava, slime and hurt volumes, but comes to rest in one. That
+ * befalls a spawn in a Quake level whose floor is a door or a train. */
+bool places_drops_into_harm(const lf_setup *setup, const entity *thing, lf_vec3 rest);
+
 #endif

@@ -21,16 +21,22 @@ typedef struct cost {
     double megabytes;
 } cost;
 
-static void write_town(const char *path, uint32_t brush_count)
+typedef test_map design(uint32_t brush_count);
+
+static test_map town(uint32_t brush_count)
 {
-    test_map map = nav_scene_town(brush_count, 1);
+    return nav_scene_town(brush_count, 1);
+}
+
+static void write_level(const char *path, test_map map)
+{
     FILE *file = fopen(path, "w");
     char *text = map_text(&map);
     INVARIANT(file && fputs(text, file) >= 0 && fclose(file) == 0);
     free(text);
 }
 
-static cost load_town(const char *path)
+static cost load_level(const char *path)
 {
     double before = peak_megabytes();
     double start = cpu_milliseconds();
@@ -45,7 +51,7 @@ static cost load_town(const char *path)
 }
 
 /* Each job has a process of its own, so that none inherits another's peak. */
-static cost in_child(const char *path, uint32_t brush_count, bool writes)
+static cost in_child(const char *path, design *writes, uint32_t brush_count)
 {
     int ends[2];
     INVARIANT(pipe(ends) == 0);
@@ -53,9 +59,9 @@ static cost in_child(const char *path, uint32_t brush_count, bool writes)
     pid_t child = fork();
     if (child == 0) {
         if (writes)
-            write_town(path, brush_count);
+            write_level(path, writes(brush_count));
         else
-            result = load_town(path);
+            result = load_level(path);
         _exit(write(ends[1], &result, sizeof result) < 0);
     }
     close(ends[1]);
@@ -70,14 +76,14 @@ static double time_of(cost spent)
     return spent.reading + spent.building;
 }
 
-static cost measure(uint32_t brush_count)
+static cost measure(design *make, uint32_t brush_count)
 {
-    char path[] = "/tmp/lockfire-town-XXXXXX";
+    char path[] = "/tmp/lockfire-level-XXXXXX";
     INVARIANT(close(mkstemp(path)) == 0);
-    in_child(path, brush_count, true);
-    cost best = in_child(path, brush_count, false);
+    in_child(path, make, brush_count);
+    cost best = in_child(path, NULL, 0);
     for (uint32_t i = 1; i < RUNS; i++) {
-        cost again = in_child(path, brush_count, false);
+        cost again = in_child(path, NULL, 0);
         best = time_of(again) < time_of(best) ? again : best;
     }
     unlink(path);
@@ -86,12 +92,21 @@ static cost measure(uint32_t brush_count)
     return best;
 }
 
-int main(void)
+static bool meets_goals(const char *name, design *make)
 {
-    cost small = measure(2000);
-    cost large = measure(20000);
+    puts(name);
+    cost small = measure(make, 2000);
+    cost large = measure(make, 20000);
     double time = time_of(large) / time_of(small);
     double memory = large.megabytes / small.megabytes;
     printf("ten times the brushes: %.1f times the time, %.1f times the memory\n", time, memory);
-    return time_of(small) >= MOST_MILLISECONDS || time > MOST_GROWTH || memory > MOST_GROWTH;
+    return time_of(small) < MOST_MILLISECONDS && time <= MOST_GROWTH && memory <= MOST_GROWTH;
+}
+
+int main(void)
+{
+    bool met = meets_goals("A town", town);
+    met &= meets_goals("Hills", nav_scene_hills);
+    measure(nav_scene_hills, 32768);
+    return met ? 0 : 1;
 }

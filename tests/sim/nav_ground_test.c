@@ -1,6 +1,7 @@
 /* Where navigation lets a character walk, checked by driving the mover there. */
 #include "sim/invariant.h"
 #include "sim/load/nav_rider.h"
+#include "sim/world/places.h"
 #include "tests/support/nav_scene.h"
 
 #include <criterion/criterion.h>
@@ -249,4 +250,51 @@ Test(nav_ground, nearly_all_random_trips_arrive_among_slanted_clutter)
     }
     /* A drop onto the top of a small rock may miss it. */
     cr_assert_leq(failures, 4);
+}
+
+/* Two decks 2 m up, with a slot between them from x = -0.1 on. */
+static test_map decks_with_slot(double width)
+{
+    test_map map = {0};
+    map_room(&map, 10, 12);
+    map_box(&map, AT(-10, -10, 0), AT(-0.1, 10, 2), "deck");
+    map_box(&map, AT(width - 0.1, -10, 0), AT(10, 10, 2), "deck");
+    map_point_entity(&map, "info_player_start", AT(-8, -8, 3), NULL);
+    map_point_entity(&map, "info_poi", AT(8, 8, 3), NULL);
+    return map;
+}
+
+Test(nav_ground, a_gutter_is_crossed_only_if_nobody_fits_into_it)
+{
+    test_map map = decks_with_slot(0.5);
+    rebuild(&map);
+    cr_assert_eq(nav_scene_trip(setup, AT(-5, 0, 3), AT(5, 3, 3)).outcome, TRIP_ARRIVED);
+    for (uint32_t units = 20; units <= 32; units += 2) {
+        map = decks_with_slot(units / 32.0);
+        rebuild(&map);
+        cr_assert_not(nav_scene_reaches(setup, AT(-5, 0, 3), AT(5, 3, 3)), "%u", units);
+    }
+}
+
+Test(nav_ground, a_shallow_gutter_is_crossed_unless_it_holds_slime)
+{
+    for (uint32_t slimy = 0; slimy < 2; slimy++) {
+        test_map map = decks_with_slot(0.75);
+        map_box(&map, AT(-0.1, -10, 0), AT(0.65, 10, 1.5), "bed");
+        map_box(&map, AT(-0.1, -10, 1.5), AT(0.65, 10, 1.9), slimy ? "*slime" : "*water");
+        rebuild(&map);
+        cr_assert_eq(nav_scene_reaches(setup, AT(-5, 0, 3), AT(5, 3, 3)), !slimy);
+    }
+}
+
+Test(nav_ground, a_spawn_whose_floor_was_a_door_over_lava_is_passed_over)
+{
+    test_map map = nav_scene_room();
+    map_box(&map, AT(0, 0, 0), AT(2, 2, 0.25), "*lava1");
+    map_box_entity(&map, "func_door", AT(0, 0, 0.25), AT(2, 2, 0.5), NULL);
+    map_point_entity(&map, "info_player_coop", AT(1, 1, 1.25), NULL);
+    rebuild(&map);
+    const place_list *spawns = &setup->places->player_spawns;
+    cr_assert_eq(spawns->count, 1);
+    cr_assert_eq(setup->level->entities[spawns->entities[0]].type, ENTITY_PLAYER_START);
 }

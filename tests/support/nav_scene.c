@@ -13,6 +13,7 @@
 #define BLOCK_METRES 16
 #define BLOCK_BRUSHES 20
 #define PRISM_SIDES 7
+#define HILL_METRES 8
 
 test_map nav_scene_room(void)
 {
@@ -149,6 +150,44 @@ test_map nav_scene_town(uint32_t brushes, uint64_t seed)
     for (int32_t y = -half; y < half; y += BLOCK_METRES) {
         for (int32_t x = -half; x < half; x += BLOCK_METRES)
             add_block(&map, AT(x, y, 0), &seed);
+    }
+    return map;
+}
+
+/* ---- The hills ---- */
+
+static lf_vec3 hill_point(int32_t x, int32_t y)
+{
+    fix16_t swell = fix_mul(angle_cos(x * 370), angle_cos(y * 470));
+    return (lf_vec3){FIX(x), FIX(y), FIX(8) + 5 * swell + angle_cos(x * 1100 + y * 700)};
+}
+
+/* The ground under three points, which run anticlockwise. */
+static void add_triangle(test_map *map, lf_vec3 a, lf_vec3 b, lf_vec3 c)
+{
+    const lf_vec3 faces[][3] = {{a, c, b},
+                                {vec_flat(a), vec_flat(b), vec_flat(c)},
+                                {vec_flat(a), a, vec_flat(b)},
+                                {vec_flat(b), b, vec_flat(c)},
+                                {vec_flat(c), c, vec_flat(a)}};
+    map_faces(map, faces, COUNT_OF(faces), "grass");
+}
+
+test_map nav_scene_hills(uint32_t brushes)
+{
+    int32_t squares = 1;
+    while ((uint32_t)(2 * squares * squares) < brushes)
+        squares++;
+    int32_t half = squares * HILL_METRES / 2;
+    test_map map = {0};
+    map_room(&map, half, 20);
+    map_point_entity(&map, "info_player_start", AT(0, 0, 16), NULL);
+    for (int32_t y = -half; y < half; y += HILL_METRES) {
+        for (int32_t x = -half; x < half; x += HILL_METRES) {
+            lf_vec3 opposite = hill_point(x + HILL_METRES, y + HILL_METRES);
+            add_triangle(&map, hill_point(x, y), hill_point(x + HILL_METRES, y), opposite);
+            add_triangle(&map, hill_point(x, y), opposite, hill_point(x, y + HILL_METRES));
+        }
     }
     return map;
 }

@@ -30,4 +30,7 @@ trip nav_scene_trip(const lf_setup *setup, lf_vec3 from, lf_vec3 to);
  * and boxes and leaning prisms at random. */
 test_map nav_scene_town(uint32_t brushes, uint64_t seed);
 
+/* A walled square of at least so many brushes: rolling hills, in triangles 8 m on a side. */
+test_map nav_scene_hills(uint32_t brushes);
+
 #endif
