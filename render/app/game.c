@@ -157,7 +157,6 @@ void game_adopt_view(game *self, const lf_world *world)
 game_request game_draw(game *self, const lf_world *world, float blend)
 {
     app *host = self->show.host;
-    self->seconds_played += self->layer == LAYER_PLAY ? host->seconds : 0;
     self->seconds_over = self->over ? self->seconds_over + host->seconds : 0;
     if (self->seconds_over > RESULTS_DELAY_SECONDS && self->layer == LAYER_PLAY)
         game_enter(self, LAYER_RESULTS);

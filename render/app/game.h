@@ -40,7 +40,7 @@ typedef struct game {
     float yaw, pitch; /* the player's own, also while they watch somebody else */
     game_layer layer;
     bool wants_next_view;
-    float seconds_played, seconds_over;
+    float seconds_over;
     char draft[SESSION_CHAT_SIZE];
     settings_page settings;
 } game;

@@ -2,63 +2,15 @@
 #include "render/app/game.h"
 
 #include "render/app/play.h"
-#include "sim/invariant.h"
+#include "render/app/primer.h"
 #include "sim/view.h"
 
 #include <stdio.h>
 
-#define PRIMER_SECONDS 10.0F
-#define PRIMER_WIDTH 520.0F
-#define PRIMER_ROWS 3
+#define PRIMER_SECONDS 12.0F
 #define MARGIN 24.0F
 #define CHAT_WIDTH 400.0F
 #define CHAT_BOTTOM 136.0F /* clear of the health and the power-ups */
-
-/* The controls that a new player needs, and their places on a controller. */
-static const struct {
-    deed which;
-    const char *pad;
-} primer[] = {
-    {DEED_FIRE, "RT"},  {DEED_ZOOM, "LT"},  {DEED_JUMP, "A"},   {DEED_RUN, "L3"},
-    {DEED_CROUCH, "B"}, {DEED_RELOAD, "X"}, {DEED_CAMERA, "Y"},
-};
-
-static void draw_primer_entry(canvas *target, box area, size_t index, const char *key,
-                              const char *meaning)
-{
-    static const float lefts[] = {0, 0.39F, 0.77F, 1};
-    size_t column = index / PRIMER_ROWS;
-    float height = area.h / PRIMER_ROWS;
-    box cell = {area.x + area.w * lefts[column], area.y + height * (float)(index % PRIMER_ROWS),
-                area.w * (lefts[column + 1] - lefts[column]), height};
-    label_draw(target, box_cut_left(&cell, 54, 0), FONT_SMALL, ALIGN_LEFT, COLOR_MUTED, "%s",
-               meaning);
-    widget_keycap(target, cell, key);
-}
-
-static void draw_primer(const game *self)
-{
-    const app *host = self->show.host;
-    bool pad = host->widgets.by_pad;
-    char walk[LF_FIELD_TEXT_SIZE] = "";
-    static const deed ways[] = {DEED_FORWARD, DEED_LEFT, DEED_BACK, DEED_RIGHT};
-    for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        SDL_strlcat(walk, i > 0 ? " " : "", sizeof walk);
-        SDL_strlcat(walk, binding_label(host->chosen.keys[ways[i]]), sizeof walk);
-    }
-    box frame = canvas_bounds(host->target);
-    float gone = theme_share((self->seconds_played - PRIMER_SECONDS) * 3 + 1);
-    box plate = {(frame.w - PRIMER_WIDTH) / 2, frame.h - MARGIN - 88 + gone * gone * 120,
-                 PRIMER_WIDTH, 88};
-    shape_plate(host->target, plate, 10, COLOR_PLATE);
-    box area = box_inset(plate, 16, 8);
-    draw_primer_entry(host->target, area, 0, pad ? "Left stick" : walk, "Move");
-    for (size_t i = 0; i < COUNT_OF(primer); i++)
-        draw_primer_entry(host->target, area, i + 1,
-                          pad ? primer[i].pad : binding_label(host->chosen.keys[primer[i].which]),
-                          deed_describe(primer[i].which)->label);
-    draw_primer_entry(host->target, area, COUNT_OF(primer) + 1, pad ? "Start" : "Esc", "Menu");
-}
 
 static void draw_watching(const game *self, const hud_frame *frame)
 {
@@ -135,6 +87,8 @@ static game_request draw_pause_menu(game *self)
     bool has_pause = self->online && (self->seat >= 0 || self->link->phase == SESSION_CUT_OFF);
     box rest = widget_dialog(widgets, 340, widget_rows(has_pause ? 5 : 4),
                              self->online ? "Menu" : "Paused");
+    if (self->seat != VIEW_NO_SEAT)
+        primer_draw(host, self->online, 0);
     game_request request = GAME_CARRY_ON;
     if (widget_back_button(widgets, widget_row(&rest), "Resume"))
         game_enter(self, LAYER_PLAY);
@@ -179,6 +133,16 @@ static game_request draw_results_buttons(game *self, const hud_frame *frame)
     return request;
 }
 
+/* The controls show for the first seconds of play, and not again in later matches. */
+static void greet_newcomer(const game *self)
+{
+    app *host = self->show.host;
+    if (host->seconds_played >= PRIMER_SECONDS)
+        return;
+    host->seconds_played += host->seconds;
+    primer_draw(host, self->online, theme_share((host->seconds_played - PRIMER_SECONDS) * 3 + 1));
+}
+
 game_request game_draw_layer(game *self, const hud_frame *frame)
 {
     if (self->layer == LAYER_MENU)
@@ -190,9 +154,8 @@ game_request game_draw_layer(game *self, const hud_frame *frame)
     }
     if (!self->over && !frame->scoreboard) {
         draw_watching(self, frame);
-        if (self->seconds_played < PRIMER_SECONDS && self->seat != VIEW_NO_SEAT &&
-            view_player(frame->world, (uint32_t)self->seat).alive)
-            draw_primer(self);
+        if (self->seat != VIEW_NO_SEAT && view_player(frame->world, (uint32_t)self->seat).alive)
+            greet_newcomer(self);
     }
     if (self->chat)
         draw_chat(self);

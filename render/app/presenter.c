@@ -40,7 +40,7 @@ void presenter_take_world(presenter *self, const lf_world *world)
 {
     scene_take_world(self->stage, world);
     sound_take_world(audio_of(self), world);
-    hud_advance(self->display, 1.0F / LF_TICK_RATE);
+    hud_take_world(self->display, world);
 }
 
 void presenter_take_event(presenter *self, const lf_world *world, const lf_event *event)
@@ -61,7 +61,7 @@ void presenter_jump(presenter *self, const lf_world *world)
 {
     scene_reset(self->stage, world);
     sound_silence(audio_of(self));
-    hud_reset(self->display);
+    hud_reset(self->display, world);
     rig_cut(&self->mount);
 }
 

@@ -132,6 +132,7 @@ bool shell_begin_frame(app *self, shell_listener *listen, void *context)
 {
     SDL_Event event;
     while (SDL_PollEvent(&event)) {
+        ui_note_device(&self->widgets, &event);
         bool taken = take_window_event(self, &event) || (listen && listen(context, &event));
         if (event.type == SDL_DROPFILE || event.type == SDL_DROPTEXT)
             SDL_free(event.drop.file);

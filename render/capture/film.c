@@ -87,11 +87,11 @@ static void take_tick(film *self, bool jumped)
     choose_seat(self, world);
     if (jumped) {
         scene_reset(self->stage, world);
-        hud_reset(self->display);
+        hud_reset(self->display, world);
         rig_cut(&self->options.mount);
     } else {
         scene_take_world(self->stage, world);
-        hud_advance(self->display, 1.0F / LF_TICK_RATE);
+        hud_take_world(self->display, world);
     }
     for (uint32_t i = 0; i < lf_world_event_count(world); i++) {
         scene_take_event(self->stage, lf_world_event(world, i));

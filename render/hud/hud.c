@@ -12,9 +12,10 @@ void hud_destroy(hud *self)
     free(self);
 }
 
-void hud_reset(hud *self)
+void hud_reset(hud *self, const lf_world *world)
 {
     *self = (hud){0};
+    hud_take_world(self, world);
 }
 
 const char *hud_name(const hud_frame *frame, int32_t seat)

@@ -3,8 +3,7 @@
  * It reads the world each frame, and remembers only what events leave behind for a moment: hit
  * markers, the kill feed, banners and subtitles. To draw it over a frame:
  *
- *     for each new tick:  hud_observe(hud, world, event, seat) for each event
- *     hud_advance(hud, seconds);
+ *     for each new tick:  hud_take_world(hud, world), then hud_observe for each event
  *     canvas_begin(canvas, width, height);
  *     hud_draw(hud, canvas, &frame);
  *     canvas_end(canvas);
@@ -39,11 +38,13 @@ hud *hud_create(void);
 void hud_destroy(hud *self);
 
 /* Forgets all that events left, as after a seek. */
-void hud_reset(hud *self);
+void hud_reset(hud *self, const lf_world *world);
+
+/* Lets one tick pass. */
+void hud_take_world(hud *self, const lf_world *world);
 
 /* Takes in one event of `world`, as the player in `seat` (or -1) experiences it. */
 void hud_observe(hud *self, const lf_world *world, const lf_event *event, int32_t seat);
-void hud_advance(hud *self, float seconds);
 void hud_draw(const hud *self, canvas *target, const hud_frame *frame);
 
 /* The name that the HUD shows for a seat. */

@@ -109,7 +109,7 @@ void hud_draw_markers(const hud_painter *paint)
         if (!actor.alive || actor.team == 0 || own ||
             !scene_actor_top(frame->stage, actor.id, &top))
             continue;
-        if (actor.team == 1)
+        if (actor.team == PLAYERS_TEAM)
             draw_team_mate(paint, &actor, top, &drawn);
         else if (hunting && marked++ < STRAGGLERS)
             draw_beacon(paint->target, pin(paint, space_raised(top, 0.3F), COLOR_DANGER), 6,

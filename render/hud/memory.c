@@ -18,12 +18,21 @@ typedef struct sighting {
     uint32_t own_actor; /* or 0 */
 } sighting;
 
-static somebody identify(const lf_world *world, uint32_t id)
+static somebody identify(const hud *self, const lf_world *world, uint32_t id)
 {
     actor_view actor;
-    if (id == 0 || !view_find_actor(world, id, &actor))
-        return (somebody){.seat = VIEW_NO_SEAT};
-    return (somebody){true, actor.seat, actor.kind, actor.team == 1};
+    if (id != 0 && view_find_actor(world, id, &actor))
+        return (somebody){true, actor.seat, actor.kind, actor.team == PLAYERS_TEAM, id,
+                          space_vector(actor.position)};
+    for (size_t i = 0; id != 0 && i < HUD_DEPARTED; i++)
+        if (self->departed[i].actor == id)
+            return self->departed[i];
+    return (somebody){.seat = VIEW_NO_SEAT};
+}
+
+static somebody remember(hud *self, somebody gone)
+{
+    return self->departed[self->departed_count++ % HUD_DEPARTED] = gone;
 }
 
 static void announce(announcement *slot, somebody speaker, const char *text, rgba color,
@@ -42,12 +51,9 @@ static bool by_me(const sighting *seen)
 static void note_hurt(hud *self, const sighting *seen)
 {
     const lf_event *event = seen->event;
-    hurt_mark mark = {.seconds = HUD_HURT_SECONDS};
-    actor_view attacker;
-    if (event->actor != event->target && view_find_actor(seen->world, event->actor, &attacker)) {
-        mark.has_source = true;
-        mark.source = space_vector(attacker.position);
-    }
+    somebody attacker = identify(self, seen->world, event->actor);
+    hurt_mark mark = {attacker.known && event->actor != event->target, attacker.position,
+                      HUD_HURT_SECONDS};
     memmove(&self->hurts[1], &self->hurts[0], sizeof self->hurts - sizeof mark);
     self->hurts[0] = mark;
 }
@@ -65,10 +71,11 @@ static void note_damage(hud *self, const sighting *seen)
 static void note_kill(hud *self, const sighting *seen)
 {
     const lf_event *event = seen->event;
-    feed_line line = {identify(seen->world, event->actor), identify(seen->world, event->target),
-                      FEED_SECONDS};
-    line.victim.known = true;
-    line.victim.kind = event->kind;
+    feed_line line = {identify(self, seen->world, event->actor),
+                      identify(self, seen->world, event->target), FEED_SECONDS};
+    if (!line.victim.known)
+        line.victim = remember(self, (somebody){true, VIEW_NO_SEAT, event->kind, false,
+                                                event->target, space_vector(event->position)});
     line.killer.known = line.killer.known && event->actor != event->target;
     if (by_me(seen)) {
         self->hit_color = COLOR_DANGER;
@@ -116,7 +123,7 @@ static void note_callout(hud *self, const sighting *seen)
         glms_vec3_distance(space_vector(listener.position), space_vector(seen->event->position)) >
             CALLOUT_EARSHOT)
         return;
-    announce(&self->subtitle, identify(seen->world, seen->event->actor), "“Contact!”", COLOR_TEXT,
+    announce(&self->subtitle, identify(self, seen->world, seen->event->actor), "“Contact!”", COLOR_TEXT,
              SUBTITLE_SECONDS / 2);
 }
 
@@ -134,18 +141,29 @@ void hud_observe(hud *self, const lf_world *world, const lf_event *event, int32_
     observers[event->type](self, &seen);
 }
 
-static void run_down(float *left, float seconds)
+static void run_down(float *seconds)
 {
-    *left = fmaxf(*left - seconds, 0);
+    *seconds = fmaxf(*seconds - 1.0F / LF_TICK_RATE, 0);
 }
 
-void hud_advance(hud *self, float seconds)
+static void note_bodies(hud *self, const lf_world *world)
 {
-    run_down(&self->hit_seconds, seconds);
-    run_down(&self->banner.seconds, seconds);
-    run_down(&self->subtitle.seconds, seconds);
+    for (int32_t seat = 0; seat < LF_MAX_PLAYERS; seat++) {
+        uint32_t before = self->bodies[seat];
+        self->bodies[seat] = view_player(world, (uint32_t)seat).actor;
+        if (before != 0 && before != self->bodies[seat])
+            remember(self, (somebody){true, seat, LF_KIND_PLAYER, true, .actor = before});
+    }
+}
+
+void hud_take_world(hud *self, const lf_world *world)
+{
+    note_bodies(self, world);
+    run_down(&self->hit_seconds);
+    run_down(&self->banner.seconds);
+    run_down(&self->subtitle.seconds);
     for (size_t i = 0; i < HUD_HURT_MARKS; i++)
-        run_down(&self->hurts[i].seconds, seconds);
+        run_down(&self->hurts[i].seconds);
     for (size_t i = 0; i < HUD_FEED_LINES; i++)
-        run_down(&self->feed[i].seconds, seconds);
+        run_down(&self->feed[i].seconds);
 }

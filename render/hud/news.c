@@ -32,6 +32,8 @@ static void draw_feed_line(const hud_painter *paint, box row, const feed_line *l
     float opacity = line->seconds / FADE_SECONDS;
     title killer = title_of(paint, line->killer);
     title victim = title_of(paint, line->victim);
+    if (!line->killer.known)
+        killer = (title){"Mishap", COLOR_MUTED};
     float killer_width = fminf(label_width(target, FONT_SMALL, killer.text), LONGEST_NAME);
     float victim_width = fminf(label_width(target, FONT_SMALL, victim.text), LONGEST_NAME);
 
@@ -66,7 +68,7 @@ static void draw_subtitle(const hud_painter *paint, const announcement *subtitle
     title speaker = title_of(paint, subtitle->speaker);
     float name = subtitle->speaker.known ? label_width(target, FONT_STRONG, speaker.text) + 10 : 0;
     float width = name + label_width(target, FONT_BODY, subtitle->text) + 32;
-    spot middle = {box_middle(paint->area).x, paint->area.y + paint->area.h - 112};
+    spot middle = {box_middle(paint->area).x, paint->area.y + paint->area.h - 136};
     box plate = box_around(middle, width, 32);
     shape_plate(target, plate, 6, theme_fade(COLOR_PLATE, opacity));
     box rest = box_inset(plate, 16, 0);

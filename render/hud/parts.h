@@ -15,6 +15,7 @@
 enum {
     HUD_FEED_LINES = 5,
     HUD_HURT_MARKS = 8,
+    HUD_DEPARTED = 32,
     HUD_PHRASE_SIZE = 96
 };
 
@@ -24,6 +25,8 @@ typedef struct somebody {
     int32_t seat; /* or VIEW_NO_SEAT */
     lf_kind kind;
     bool friendly;
+    uint32_t actor;
+    vec3s position;
 } somebody;
 
 /* In each of these, `seconds` is how much longer it shows. */
@@ -52,6 +55,12 @@ struct hud {
     feed_line feed[HUD_FEED_LINES];  /* the newest first */
     announcement banner;
     announcement subtitle;
+
+    /* An event may name an actor that its world no longer holds: a tracker that has blown up, or a
+     * player's old body when they come back on the tick that they fell. */
+    uint32_t bodies[LF_MAX_PLAYERS]; /* each seat's actor in the last world */
+    somebody departed[HUD_DEPARTED]; /* a ring */
+    uint32_t departed_count;
 };
 
 /* One frame, with what most parts need from the world. */

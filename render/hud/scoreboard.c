@@ -9,7 +9,7 @@
 #define PANEL_WIDTH 720.0F
 #define PADDING 28.0F
 #define ROW_HEIGHT 32.0F
-#define COLUMN_WIDTH 88.0F
+#define COLUMN_WIDTH 92.0F
 #define VERDICT_HEIGHT 88.0F
 
 typedef struct verdict {
@@ -40,6 +40,36 @@ static float table_height(const lf_world *world)
     return ROW_HEIGHT * (float)(rank_seats(world, seats) + 1);
 }
 
+static void draw_figures(canvas *target, box *row, const player_view *player, rgba color)
+{
+    double accuracy = player->shots > 0 ? fmin(100.0 * player->hits / player->shots, 100) : 0;
+    label_draw(target, box_cut_right(row, COLUMN_WIDTH, 0), FONT_STRONG, ALIGN_RIGHT, color, "%d",
+               player->score);
+    label_draw(target, box_cut_right(row, COLUMN_WIDTH, 0), FONT_BODY, ALIGN_RIGHT, color, "%.0f%%",
+               accuracy);
+    uint32_t counts[] = {player->headshots, player->deaths, player->kills};
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        label_draw(target, box_cut_right(row, COLUMN_WIDTH, 0), FONT_BODY, ALIGN_RIGHT, color, "%u",
+                   counts[i]);
+}
+
+/* Thieves kill nobody, so a row says what they did in place of a score. */
+static void draw_part_in_heist(const hud_painter *paint, box cell, int32_t seat)
+{
+    const match_view *match = &paint->match;
+    const char *part = "Unseen";
+    rgba color = COLOR_MUTED;
+    if (match->finished && seat == match->result_seat) {
+        bool won = strcmp(match->state, "won") == 0;
+        part = won ? "Got the objective out" : "Seen";
+        color = won ? COLOR_GOOD : COLOR_DANGER;
+    } else if (seat == match->carrier_seat) {
+        part = "Has the objective";
+        color = COLOR_GOLD;
+    }
+    label_draw(paint->target, cell, FONT_BODY, ALIGN_RIGHT, color, "%s", part);
+}
+
 static void draw_player(const hud_painter *paint, box row, uint32_t seat)
 {
     canvas *target = paint->target;
@@ -51,15 +81,10 @@ static void draw_player(const hud_painter *paint, box row, uint32_t seat)
         shape_fill(target, (box){row.x, row.y + 1, 3, row.h - 2}, COLOR_ACCENT);
 
     row = box_inset(row, 14, 0);
-    double accuracy = player.shots > 0 ? fmin(100.0 * player.hits / player.shots, 100) : 0;
-    label_draw(target, box_cut_right(&row, COLUMN_WIDTH, 0), FONT_STRONG, ALIGN_RIGHT, color, "%d",
-               player.score);
-    label_draw(target, box_cut_right(&row, COLUMN_WIDTH, 0), FONT_BODY, ALIGN_RIGHT, color,
-               "%.0f%%", accuracy);
-    uint32_t counts[] = {player.headshots, player.deaths, player.kills};
-    for (size_t i = 0; i < COUNT_OF(counts); i++)
-        label_draw(target, box_cut_right(&row, COLUMN_WIDTH, 0), FONT_BODY, ALIGN_RIGHT, color,
-                   "%u", counts[i]);
+    if (paint->match.mode == LF_MODE_STEALTH)
+        draw_part_in_heist(paint, box_cut_right(&row, 3 * COLUMN_WIDTH, 0), (int32_t)seat);
+    else
+        draw_figures(target, &row, &player, color);
     label_draw(target, row, FONT_STRONG, ALIGN_LEFT, color, "%s%s",
                hud_name(paint->frame, (int32_t)seat), player.present ? "" : " (left)");
 }
@@ -68,7 +93,7 @@ static void draw_table(const hud_painter *paint, box area)
 {
     static const char *const columns[] = {"Score", "Accuracy", "Heads", "Deaths", "Kills"};
     box header = box_inset(box_cut_top(&area, ROW_HEIGHT, 0), 14, 0);
-    for (size_t i = 0; i < COUNT_OF(columns); i++)
+    for (size_t i = 0; i < COUNT_OF(columns) && paint->match.mode != LF_MODE_STEALTH; i++)
         label_draw(paint->target, box_cut_right(&header, COLUMN_WIDTH, 0), FONT_CAPTION,
                    ALIGN_RIGHT, COLOR_MUTED, "%s", columns[i]);
     label_draw(paint->target, header, FONT_CAPTION, ALIGN_LEFT, COLOR_MUTED, "Player");
@@ -87,13 +112,18 @@ void hud_draw_scoreboard(const hud_painter *paint)
     draw_table(paint, box_inset(panel, PADDING, PADDING - 12));
 }
 
+static clock_text time_of_result(const hud_painter *paint)
+{
+    return label_clock(lf_world_ticks(paint->frame->world) - paint->match.finished_ticks);
+}
+
 static verdict judge_stealth(const hud_painter *paint, bool won)
 {
     verdict result = {won ? "Mission complete" : "Mission failed", won ? COLOR_GOOD : COLOR_DANGER,
                       ""};
-    (void)snprintf(result.detail, sizeof result.detail, "%s %s",
+    (void)snprintf(result.detail, sizeof result.detail, "%s %s, after %s",
                    hud_name(paint->frame, paint->match.result_seat),
-                   won ? "got the objective out" : "was seen by a guard");
+                   won ? "got the objective out" : "was seen by a guard", time_of_result(paint).text);
     return result;
 }
 
@@ -105,8 +135,8 @@ static verdict judge_skirmish(const match_view *match, bool won)
         result = (verdict){"Draw", COLOR_GOLD, ""};
         outcome = "Time ran out";
     }
-    (void)snprintf(result.detail, sizeof result.detail, "%s at %d to %d", outcome,
-                   match->team_scores[0], match->team_scores[1]);
+    (void)snprintf(result.detail, sizeof result.detail, "%s, %d to %d", outcome,
+                   match->team_scores[won ? 0 : 1], match->team_scores[won ? 1 : 0]);
     return result;
 }
 
@@ -121,9 +151,8 @@ static verdict judge(const hud_painter *paint)
     if (match->mode == LF_MODE_SKIRMISH)
         return judge_skirmish(match, won);
     verdict result = {"Game over", COLOR_DANGER, ""};
-    uint32_t survived = lf_world_ticks(paint->frame->world) - match->finished_ticks;
     (void)snprintf(result.detail, sizeof result.detail, "Overrun in wave %u, after %s", match->wave,
-                   label_clock(survived).text);
+                   time_of_result(paint).text);
     return result;
 }
 

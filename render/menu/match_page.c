@@ -5,6 +5,13 @@
 
 #define BLURB_HEIGHT 78.0F
 
+enum {
+    LEVEL_ROW = 1 /* its place among the widgets */
+};
+
+static const char own_levels[] = "Any Quake .map file is a level. Put yours in "
+                                 "~/.local/share/lockfire/maps, and they are listed here.";
+
 static const char *const blurbs[MODE_COUNT] = {
     [LF_MODE_WAVES] =
         "Survive ever larger waves of rolling bombs, soldiers and marksmen. The fallen "
@@ -44,7 +51,7 @@ void page_draw_match(menu *self)
     draw_choices(widgets, &rest, &self->form);
     box foot = box_cut_bottom(&rest, WIDGET_HEIGHT, 0);
     label_paragraph(widgets->target, box_inset(rest, 16, 12), FONT_BODY, ALIGN_LEFT, COLOR_MUTED,
-                    blurbs[self->form.mode]);
+                    widgets->focus == LEVEL_ROW ? own_levels : blurbs[self->form.mode]);
     if (widget_button(widgets, widget_share(&foot, 2), hosting ? "Open the lobby" : "Start"))
         self->errand = hosting ? ERRAND_HOST : ERRAND_PLAY;
     if (widget_back_button(widgets, foot, "Back"))

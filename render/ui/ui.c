@@ -98,6 +98,15 @@ static ui_action action_of(ui *self, const SDL_Event *event)
     }
 }
 
+void ui_note_device(ui *self, const SDL_Event *event)
+{
+    if (event->type == SDL_KEYDOWN || event->type == SDL_MOUSEBUTTONDOWN)
+        self->by_pad = false;
+    if (event->type == SDL_CONTROLLERBUTTONDOWN ||
+        (event->type == SDL_CONTROLLERAXISMOTION && abs(event->caxis.value) > STICK_PRESSED))
+        self->by_pad = true;
+}
+
 bool ui_feed(ui *self, const SDL_Event *event)
 {
     if (event->type == SDL_TEXTINPUT)
@@ -110,8 +119,6 @@ bool ui_feed(ui *self, const SDL_Event *event)
         return event->type == SDL_MOUSEBUTTONUP && self->dragging;
     self->action = action;
     self->pointing = action == UI_CLICK;
-    self->by_pad =
-        event->type == SDL_CONTROLLERBUTTONDOWN || event->type == SDL_CONTROLLERAXISMOTION;
     return true;
 }
 
@@ -121,6 +128,7 @@ void ui_begin(ui *self, canvas *target, int32_t window_width)
     self->target = target;
     self->pointer = (spot){(float)self->mouse.x * units, (float)self->mouse.y * units};
     self->count = 0;
+    self->turned = false;
 }
 
 static float gap_between(float a, float a_size, float b, float b_size)
@@ -177,7 +185,8 @@ static void clear_input(ui *self)
 
 ui_feedback ui_end(ui *self)
 {
-    if (self->count > 0)
+    /* What was drawn after a page opened belongs to the old one, and must not bound the focus. */
+    if (self->count > 0 && !self->turned)
         move_focus(self);
     ui_feedback feedback = self->feedback;
     self->feedback = UI_QUIET;
@@ -193,6 +202,7 @@ void ui_open(ui *self, int32_t index)
     self->count = 0;
     self->dragging = self->typing = self->pointing = false;
     self->settling = SETTLING_FRAMES;
+    self->turned = true;
     clear_input(self);
 }
 

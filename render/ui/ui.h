@@ -52,6 +52,7 @@ typedef struct ui {
     int32_t focus;
     int32_t count;
     box widgets[UI_MAX_WIDGETS];
+    bool turned; /* to another page, during this frame */
     bool dragging;    /* the button went down on the focused widget, and is still down */
     bool typing;      /* the focused widget takes text, so a passing pointer leaves it the focus */
     int32_t settling; /* frames in which motion is only the pointer reappearing for a new page */
@@ -66,6 +67,9 @@ typedef struct widget_state {
     bool clicked;
     bool dragged;
 } widget_state;
+
+/* Keeps `by_pad` true to the last press. Call it for every event, whoever takes it. */
+void ui_note_device(ui *self, const SDL_Event *event);
 
 /* True when the event was a press: leave later events for the next frame. */
 bool ui_feed(ui *self, const SDL_Event *event);

@@ -23,7 +23,9 @@ box widget_dialog(ui *self, float width, float height, const char *title)
 
     box rest = box_inset(panel, DIALOG_MARGIN, DIALOG_MARGIN);
     box heading = box_cut_top(&rest, DIALOG_TITLE, DIALOG_GAP);
-    shape_slant(self->target, box_inset(box_cut_left(&heading, 10, 14), 1, 9), COLOR_ACCENT);
+    box rule = {heading.x, heading.y + heading.h + 3, heading.w, 3};
+    shape_fill(self->target, box_inset(rule, 0, 1), COLOR_RAISED);
+    shape_fill(self->target, box_cut_left(&rule, 64, 0), COLOR_ACCENT);
     label_draw(self->target, heading, FONT_TITLE, ALIGN_LEFT, COLOR_TEXT, "%s", title);
     return rest;
 }
@@ -194,7 +196,7 @@ bool widget_field(ui *self, box area, const char *name, const char *hint, char *
 
 float widget_keycap(canvas *target, box area, const char *key)
 {
-    float width = fmaxf(label_width(target, FONT_CAPTION, key) + 14, 22);
+    float width = fminf(fmaxf(label_width(target, FONT_CAPTION, key) + 14, 22), area.w);
     box cap = {area.x, box_middle(area).y - 10, width, 20};
     shape_plate(target, cap, 4, COLOR_RAISED);
     label_draw(target, cap, FONT_CAPTION, ALIGN_CENTER, COLOR_TEXT, "%s", key);

@@ -1,4 +1,5 @@
-/* What each AI is doing, written over its head: the running branch of its behaviour tree. */
+/* What each AI is doing, written under its feet, clear of any sign over its head: the running
+ * branch of its behaviour tree. */
 #include "render/viewer/parts.h"
 
 #include "replay/playback.h"
@@ -17,21 +18,20 @@ static void draw_label(const viewer *self, const actor_view *actor, spot at)
 void viewer_draw_branches(const viewer *self)
 {
     canvas *target = self->host->target;
-    const lf_world *world = viewer_world(self);
+    const cast *actors = scene_cast(self->show.stage);
     uint32_t only = self->inspected.seen.state ? self->inspected.actor : 0;
     uint32_t drawn = 0;
-    for (uint32_t i = 0; i < view_actor_count(world) && drawn < MOST_LABELS; i++) {
-        actor_view actor = view_actor(world, i);
-        vec3s top;
+    for (uint32_t i = 0; i < actors->member_count && drawn < MOST_LABELS; i++) {
+        const cast_member *member = &actors->members[i];
+        const actor_view *actor = &member->actor;
         vec2s pixel;
-        if (!actor.alive || !actor.state || (only != 0 && actor.id != only) ||
-            !scene_actor_top(self->show.stage, actor.id, &top) ||
-            !camera_project(&self->show.view, top, &pixel))
+        if (!actor->alive || !actor->state || (only != 0 && actor->id != only) ||
+            !camera_project(&self->show.view, cast_pose(actors, member).position, &pixel))
             continue;
-        spot at = {pixel.x / canvas_scale(target), pixel.y / canvas_scale(target) - 14};
+        spot at = {pixel.x / canvas_scale(target), pixel.y / canvas_scale(target) + 44};
         if (!box_holds(canvas_bounds(target), at))
             continue;
-        draw_label(self, &actor, at);
+        draw_label(self, actor, at);
         drawn++;
     }
 }

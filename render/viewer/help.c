@@ -12,8 +12,8 @@ static const struct {
 } gestures[] = {
     {"1 to 8", "Follow that player"},
     {"Click", "Inspect an actor"},
-    {"W A S D", "Fly"},
-    {"Q E", "Fly down and up"},
+    {"Tab", "Scoreboard"},
+    {"W A S D Q E", "Fly, and sink or rise"},
     {"Right drag", "Look around"},
     {"Wheel", "Zoom the overhead view"},
 };

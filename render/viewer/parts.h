@@ -63,6 +63,7 @@ typedef struct viewer {
     dressing dressed;
     inspector inspected;
     bool overlays_stale;
+    bool seat_checked;
     bool warned; /* of a divergence */
     bool taking_over, leaving;
 } viewer;

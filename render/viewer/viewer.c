@@ -114,6 +114,21 @@ static void warn_of_divergence(viewer *self)
     self->warned = true;
 }
 
+/* Until somebody takes the seat, the camera waits at the level's viewpoint. */
+static void warn_of_empty_seat(viewer *self)
+{
+    int32_t seat = self->show.mount.seat;
+    if (self->seat_checked || self->deck.seeking)
+        return;
+    self->seat_checked = true;
+    if (seat == VIEW_NO_SEAT || view_player(viewer_world(self), (uint32_t)seat).present)
+        return;
+    lf_error problem;
+    error_set(&problem, LF_ERROR_RANGE, "nobody is in seat %d at tick %u; N follows another player",
+              seat, transport_tick(&self->deck));
+    shell_warn(self->host, problem.message);
+}
+
 static bool run_frame(viewer *self, lf_error *error)
 {
     if (!transport_update(&self->deck, self->scrubbing ? 0 : self->host->seconds, error))
@@ -125,6 +140,7 @@ static bool run_frame(viewer *self, lf_error *error)
     if (self->deck.paused)
         sound_silence(self->host->audio);
     warn_of_divergence(self);
+    warn_of_empty_seat(self);
     refresh_overlays(self);
     presenter_draw(&self->show, world, transport_blend(&self->deck));
     if (self->dressed != DRESSING_NONE)

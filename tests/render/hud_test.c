@@ -39,7 +39,8 @@ Test(hud, only_your_own_hits_on_others_are_marked)
     cr_assert(display.hit_seconds == 0);
     observe(LF_EVENT_DAMAGE, own, other, "head");
     cr_assert(display.hit_seconds > 0 && display.hit_color == COLOR_GOLD);
-    hud_advance(&display, HUD_HIT_SECONDS);
+    for (int32_t tick = 0; tick < LF_TICK_RATE / 2; tick++)
+        hud_take_world(&display, world);
     cr_assert(display.hit_seconds == 0);
 }
 
@@ -52,6 +53,29 @@ Test(hud, a_hurt_points_at_the_attacker_and_a_hazard_nowhere)
     cr_assert(glms_vec3_eqv(display.hurts[0].source, space_vector(attacker.position)));
     observe(LF_EVENT_DAMAGE, 0, own, "blast");
     cr_assert(display.hurts[0].seconds > 0 && !display.hurts[0].has_source);
+}
+
+Test(hud, a_tracker_that_has_blown_up_is_still_pointed_at_and_named)
+{
+    const uint32_t gone = 9999;
+    lf_event burst = {LF_EVENT_KILL, .actor = gone, .target = gone, .kind = LF_KIND_TRACKER,
+                      .position = {LF_ONE, 2 * LF_ONE, 0}};
+    hud_observe(&display, world, &burst, 0);
+    observe(LF_EVENT_DAMAGE, gone, own, "blast");
+    cr_assert(display.hurts[0].has_source);
+    cr_assert(glms_vec3_eqv(display.hurts[0].source, space_point(1, 2, 0)));
+    observe(LF_EVENT_KILL, gone, own, NULL);
+    cr_assert(display.feed[0].killer.known && display.feed[0].killer.kind == LF_KIND_TRACKER);
+}
+
+Test(hud, a_player_whose_body_is_gone_keeps_their_name_in_the_feed)
+{
+    hud_reset(&display, world);
+    lf_world_step(world, (lf_input[LF_MAX_PLAYERS]){{.present = 1}});
+    cr_assert_not(view_find_actor(world, other, &(actor_view){0}));
+    hud_take_world(&display, world);
+    observe(LF_EVENT_KILL, own, other, NULL);
+    cr_assert_eq(display.feed[0].victim.seat, 1);
 }
 
 Test(hud, a_contact_call_gets_a_subtitle_with_its_speaker)

@@ -13,6 +13,7 @@ static int32_t frame(SDL_Event event)
     ui_feed(&widgets, &event);
     widgets.pointer = (spot){(float)widgets.mouse.x, (float)widgets.mouse.y};
     widgets.count = 0;
+    widgets.turned = false;
     int32_t chosen = -1;
     for (int32_t i = 0; i < (int32_t)SDL_arraysize(layout); i++)
         chosen = ui_widget(&widgets, layout[i]).chosen ? i : chosen;
@@ -71,6 +72,14 @@ Test(ui, a_pointer_that_reappears_with_a_page_does_not_take_the_focus)
     cr_assert_eq(press(SDLK_RETURN), 0);
     motion.motion.x++;
     frame(motion);
+    cr_assert_eq(press(SDLK_RETURN), 2);
+}
+
+Test(ui, a_page_that_opens_in_mid_frame_gets_the_focus_that_it_asked_for)
+{
+    ui_open(&widgets, 2);
+    ui_widget(&widgets, layout[0]);
+    ui_end(&widgets);
     cr_assert_eq(press(SDLK_RETURN), 2);
 }
 
