@@ -7,23 +7,27 @@
 #include "sim/load/error.h"
 #include "sim/load/text.h"
 
-const option netem_options[] = {{.name = "delay",
-                                 .type = OPTION_TEXT,
-                                 .value = "TICKS|auto",
-                                 .help = "the input delay, from 0 to 60 (default: auto)"},
-                                {.name = "netem",
-                                 .type = OPTION_TEXT,
-                                 .value = "rtt=MS,jitter=MS,loss=PERCENT",
-                                 .help = "spoil the links, for trying things out"},
-                                {0}};
+const option netem_options[] = {
+    {.name = "delay",
+     .type = OPTION_TEXT,
+     .value = "TICKS|auto",
+     .help = "the input delay, from 0 to 60 (default: auto)"},
+    {.name = "netem",
+     .type = OPTION_TEXT,
+     .value = "rtt=MS,loss=PERCENT,...",
+     .help = "spoil the links, for trying things out; also jitter=MS, burst=N (losses in a row), "
+             "duplicate=PERCENT and reorder=PERCENT"},
+    {0}};
 
-static const char *const setting_names[] = {"rtt", "jitter", "loss", NULL};
+static const char *const setting_names[] = {"rtt",       "jitter",  "loss", "burst",
+                                            "duplicate", "reorder", NULL};
 static const struct {
     const char *unit;
     double most, scale;
-} settings[] = {{"ms", 2000, 1}, {"ms", 1000, 1}, {"%", 100, 10000}};
+} settings[] = {{"ms", 2000, 500}, {"ms", 1000, 1000}, {"%", 100, 10000},
+                {"", 1000, 1},     {"%", 100, 10000},  {"%", 100, 10000}};
 
-static bool parse_setting(char *text, session_netem *netem, lf_error *error)
+static bool parse_setting(char *text, path_quality *netem, lf_error *error)
 {
     char *equals = strchr(text, '=');
     if (equals != NULL)
@@ -31,7 +35,8 @@ static bool parse_setting(char *text, session_netem *netem, lf_error *error)
     int32_t index = text_find(setting_names, text_trim(text));
     if (equals == NULL || index < 0)
         return error_set(error, LF_ERROR_SYNTAX,
-                         "--netem: '%s' is none of rtt=MS, jitter=MS and loss=PERCENT",
+                         "--netem: '%s' is none of rtt=MS, jitter=MS, loss=PERCENT, burst=N, "
+                         "duplicate=PERCENT and reorder=PERCENT",
                          text_excerpt(text).text);
     char *digits = text_trim(equals + 1);
     char *unit = digits;
@@ -41,12 +46,13 @@ static bool parse_setting(char *text, session_netem *netem, lf_error *error)
         (*unit != '\0' && !text_same(text_trim(unit), settings[index].unit)))
         return error_set(error, LF_ERROR_RANGE, "--netem: %s is a number from 0 to %.0f, not '%s'",
                          setting_names[index], settings[index].most, text_excerpt(digits).text);
-    uint32_t *fields[] = {&netem->rtt_ms, &netem->jitter_ms, &netem->loss_ppm};
+    uint32_t *fields[] = {&netem->delay_us,     &netem->jitter_us,     &netem->loss_ppm,
+                          &netem->burst_length, &netem->duplicate_ppm, &netem->reorder_ppm};
     *fields[index] = (uint32_t)(value * settings[index].scale + 0.5);
     return true;
 }
 
-static bool parse_settings(const char *text, session_netem *netem, lf_error *error)
+static bool parse_settings(const char *text, path_quality *netem, lf_error *error)
 {
     for (const char *at = text; at != NULL && *at != '\0';) {
         char setting[64];
@@ -59,10 +65,10 @@ static bool parse_settings(const char *text, session_netem *netem, lf_error *err
     return true;
 }
 
-bool netem_parse(const arguments *given, session_netem *netem, int32_t *delay, lf_error *error)
+bool netem_parse(const arguments *given, path_quality *netem, int32_t *delay, lf_error *error)
 {
     const char *text = option_text(given, "delay");
-    *netem = (session_netem){0};
+    *netem = (path_quality){0};
     *delay = SESSION_AUTO_DELAY;
     if (text != NULL && !text_same(text, "auto")) {
         unsigned long ticks = strtoul(text, NULL, 10);

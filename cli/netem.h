@@ -8,6 +8,6 @@
 /* --delay and --netem. */
 extern const option netem_options[];
 
-bool netem_parse(const arguments *given, session_netem *netem, int32_t *delay, lf_error *error);
+bool netem_parse(const arguments *given, path_quality *netem, int32_t *delay, lf_error *error);
 
 #endif

@@ -59,8 +59,7 @@ static lf_input scripted_input(void *context, uint32_t seat, uint32_t tick)
 
 static bool read_options(const arguments *given, trial_options *options, lf_error *error)
 {
-    session_netem netem;
-    if (!netem_parse(given, &netem, &options->delay, error))
+    if (!netem_parse(given, &options->quality, &options->delay, error))
         return false;
     bool spoiled = option_given(given, "netem");
     options->faults =
@@ -69,7 +68,6 @@ static bool read_options(const arguments *given, trial_options *options, lf_erro
         option_u32(given, "peers", options->faults == TRIAL_NO_FAULTS ? PEERS_WITHOUT_FAULTS : 0);
     options->ticks = option_u32(given, "ticks", DEFAULT_TICKS);
     options->random_links = !spoiled && options->faults == TRIAL_ALL_FAULTS;
-    options->quality = spoiler_quality(netem.rtt_ms, netem.jitter_ms, netem.loss_ppm);
     if (!option_given(given, "inputs"))
         return true;
     options->script = scripted_input;
@@ -146,7 +144,9 @@ static int run_sessions(const arguments *given, const trial_options *options)
             continue;
         failures++;
         (void)json_array_append_new(failed_seeds, json_integer((json_int_t)seed));
-        print_warning("%s; run it again with --seed %" PRIu64 " --sessions 1", error.message, seed);
+        print_warning("%s; to see it again, use the same options with --seed %" PRIu64
+                      " --sessions 1",
+                      error.message, seed);
     }
     if (option_given(given, "json"))
         print_as_json(options, &totals, sessions, failed_seeds);

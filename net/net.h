@@ -9,7 +9,10 @@
  *     lf_peer_send       until it returns 0, sending each datagram
  *
  * Encryption, input delay, forwarding, joining, dropping and desync repair happen inside. One peer
- * belongs to one thread at a time. Times are microseconds on any clock that never runs back. */
+ * belongs to one thread at a time. Times are microseconds on any clock that never runs back.
+ *
+ * The world stops stepping a few seconds after `lf_world_finished`, and it is then for the owner to
+ * leave. A player whose loop rests for 1.5 s is dropped, and returns when it runs again. */
 #ifndef LOCKFIRE_NET_H
 #define LOCKFIRE_NET_H
 
@@ -32,9 +35,9 @@ typedef struct lf_address {
 typedef enum lf_peer_state {
     LF_PEER_CONNECTING = 0, /* no member has let this peer in yet */
     LF_PEER_LOBBY = 1,      /* in the session, before the match */
-    LF_PEER_SYNCING = 2,    /* loading a match in progress, or catching up with it */
+    LF_PEER_SYNCING = 2,    /* loading another's world: to join, to return, or after a desync */
     LF_PEER_PLAYING = 3,
-    LF_PEER_CUT_OFF = 4, /* too few players are in reach to go on, so it waits for them */
+    LF_PEER_CUT_OFF = 4, /* too few players are in reach; after 30 s it goes on without the rest */
     LF_PEER_CLOSED = 5,  /* it has left, and has nothing more to send */
     LF_PEER_FAILED = 6
 } lf_peer_state;
@@ -42,11 +45,13 @@ typedef enum lf_peer_state {
 typedef struct lf_peer lf_peer;
 
 /* Opens a session whose match starts when `players` players are in, this one among them. `code` is
- * the secret that joiners need, and `name` is the player's. The setup is copied. */
+ * the secret that joiners need. `name` is the player's, or NULL; whoever restarts under the same
+ * name gets the same seat. The setup is copied. */
 LF_API lf_peer *lf_peer_host(const lf_setup *setup, uint32_t players, const char *code,
                              const char *name, lf_error *error);
 
-/* Joins through any member, before or during the match. */
+/* Joins through any member, before or during the match. A refusal, or no answer, comes later as
+ * LF_PEER_FAILED. */
 LF_API lf_peer *lf_peer_join(const lf_address *member, const char *code, const char *name,
                              lf_error *error);
 LF_API void lf_peer_destroy(lf_peer *peer);
@@ -71,9 +76,13 @@ LF_API void lf_peer_leave(lf_peer *peer);
 /* With LF_PEER_FAILED, `error` gets the cause. It may be NULL. */
 LF_API lf_peer_state lf_peer_status(const lf_peer *peer, lf_error *error);
 
-/* The confirmed world, or NULL while there is none. It lasts until the next call that changes the
- * peer. Its tick count jumps when the peer loads another's snapshot. */
+/* The match's setup and its confirmed world, each NULL while there is none, and the LF_MAX_PLAYERS
+ * inputs of the tick that `lf_peer_step` last ran. They last until the next call that changes the
+ * peer; to keep the setup, load a copy from `lf_setup_bytes`. After LF_PEER_SYNCING the world is
+ * another's snapshot, and its tick count may have jumped. */
+LF_API const lf_setup *lf_peer_setup(const lf_peer *peer);
 LF_API const lf_world *lf_peer_world(const lf_peer *peer);
+LF_API const lf_input *lf_peer_inputs(const lf_peer *peer);
 
 /* The local player's seat, or -1 while they have none. */
 LF_API int32_t lf_peer_seat(const lf_peer *peer);

@@ -7,6 +7,7 @@
 #define LOCKFIRE_NET_SESSION_H
 
 #include "net/net.h"
+#include "net/transport/spoiler.h"
 
 enum {
     SESSION_DEFAULT_PORT = 47120,
@@ -20,12 +21,6 @@ enum {
     SESSION_CHAT_SIZE = 160,
     SESSION_TEXT_SIZE = 512
 };
-
-/* Spoils this peer's links, for trying things out. All zero leaves them alone. */
-typedef struct session_netem {
-    uint32_t rtt_ms, jitter_ms;
-    uint32_t loss_ppm; /* of datagrams, each way, in a million */
-} session_netem;
 
 /* Overwrites a field of the confirmed world after a tick. */
 typedef struct session_poke {
@@ -48,8 +43,8 @@ typedef struct session_options {
     bool autopilot; /* the autopilot plays the local seat */
     session_script_fn *script;
     void *script_context;
-    bool unattended; /* nobody is there to choose: fork after 30 s cut off, leave at the end */
-    session_netem netem;
+    bool unattended;    /* nobody is there to choose: fork after 30 s cut off, leave at the end */
+    path_quality netem; /* spoils this peer's links, each way; all zero leaves them alone */
     const session_poke *pokes;
     uint32_t poke_count;
 

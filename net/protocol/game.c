@@ -1,5 +1,7 @@
 #include "net/protocol/game.h"
 
+#include <string.h>
+
 #include "net/protocol/audit.h"
 #include "net/protocol/inputs.h"
 #include "net/protocol/pace.h"
@@ -143,6 +145,7 @@ bool game_step(lf_peer *peer)
         game_fall_out(peer, RESYNC_REJOIN);
         return false;
     }
+    memcpy(state->inputs, inputs, sizeof inputs);
     lf_world_step(state->world, inputs);
     if (hooks->tamper != NULL)
         hooks->tamper(hooks->context, state->world);

@@ -23,6 +23,16 @@ lf_peer_state lf_peer_status(const lf_peer *peer, lf_error *error)
     return peer->game.in_step && !peer->transfer.catching_up ? LF_PEER_PLAYING : LF_PEER_SYNCING;
 }
 
+const lf_setup *lf_peer_setup(const lf_peer *peer)
+{
+    return peer->game.setup;
+}
+
+const lf_input *lf_peer_inputs(const lf_peer *peer)
+{
+    return peer->game.inputs;
+}
+
 const lf_world *lf_peer_world(const lf_peer *peer)
 {
     return peer->game.begun ? peer->game.world : NULL;

@@ -99,10 +99,11 @@ typedef struct game_state {
     lf_setup *setup;
     uint32_t setup_match;
     lf_world *world;
-    bool begun;           /* the world has been this match's at some time */
-    bool in_step;         /* and it is now */
-    resync_reason reason; /* why it is not */
-    uint32_t least_epoch; /* a snapshot from before this one may be wrong */
+    bool begun;                      /* the world has been this match's at some time */
+    bool in_step;                    /* and it is now */
+    resync_reason reason;            /* why it is not */
+    uint32_t least_epoch;            /* a snapshot from before this one may be wrong */
+    lf_input inputs[LF_MAX_PLAYERS]; /* of the last tick that ran */
     uint64_t checksum;
     uint64_t ended_at; /* or 0 */
     bool over;

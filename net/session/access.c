@@ -43,7 +43,7 @@ static void fill_frame(const session *online, const peer_report *report, session
 {
     frame->resyncs = online->resyncs;
     frame->seat = lf_peer_seat(online->peer);
-    memcpy(frame->confirmed, online->confirmed, sizeof frame->confirmed);
+    memcpy(frame->confirmed, lf_peer_inputs(online->peer), sizeof frame->confirmed);
     frame->pending_count = peer_pending(online->peer, frame->pending, SESSION_MAX_PENDING);
     uint64_t now = udp_now();
     uint64_t age_us = frame->pending_count > 0 ? report->tick_age_us + (now - online->updated_at)

@@ -30,7 +30,7 @@ static lf_input give_input(void *context, uint32_t seat, uint32_t tick, lf_input
     if ((in_person && !online->autopilot) || world == NULL)
         return sampled;
     if (online->pilots[seat] == NULL)
-        online->pilots[seat] = lf_autopilot_create(peer_describe(online->peer).setup, seat, NULL);
+        online->pilots[seat] = lf_autopilot_create(lf_peer_setup(online->peer), seat, NULL);
     return online->pilots[seat] != NULL ? lf_autopilot_input(online->pilots[seat], world) : sampled;
 }
 
@@ -70,8 +70,6 @@ static void note_tick(void *context, uint32_t tick, const lf_input inputs[LF_MAX
     recording_tick(&online->tape, peer_describe(online->peer).agreed, tick, inputs, checksum);
     if (online->poked)
         recorder_poke(online->tape.recorder, world);
-    for (uint32_t seat = 0; seat < LF_MAX_PLAYERS; seat++)
-        online->confirmed[seat] = inputs[seat];
     online->stepped_at = udp_now();
     if (lf_peer_status(online->peer, NULL) != LF_PEER_SYNCING)
         queue_events(online, world);

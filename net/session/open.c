@@ -24,11 +24,11 @@ static void session_free(session *online)
     free(online);
 }
 
-static void set_netem(session *online, session_netem netem)
+static void set_netem(session *online, path_quality netem)
 {
-    online->spoils = netem.rtt_ms > 0 || netem.jitter_ms > 0 || netem.loss_ppm > 0;
-    online->inward = online->outward =
-        spoiler_quality(netem.rtt_ms, netem.jitter_ms, netem.loss_ppm);
+    online->spoils = netem.delay_us > 0 || netem.jitter_us > 0 || netem.loss_ppm > 0 ||
+                     netem.duplicate_ppm > 0 || netem.reorder_ppm > 0;
+    online->inward = online->outward = netem;
     online->arriving.random = udp_now();
     online->departing.random = ~online->arriving.random;
 }

@@ -44,7 +44,6 @@ struct session {
     int32_t last_seat;
     uint32_t resyncs;
     uint64_t updated_at, stepped_at;
-    lf_input confirmed[LF_MAX_PLAYERS];
 
     /* Rings, counted from the session's start. */
     lf_event events[QUEUED_EVENTS];

@@ -15,13 +15,6 @@ typedef struct path_quality {
     bool in_burst;
 } path_quality;
 
-/* Half of a round trip. */
-static inline path_quality spoiler_quality(uint32_t rtt_ms, uint32_t jitter_ms, uint32_t loss_ppm)
-{
-    return (path_quality){
-        .delay_us = rtt_ms * 500, .jitter_us = jitter_ms * 1000, .loss_ppm = loss_ppm};
-}
-
 typedef struct held_datagram {
     lf_address from, to;
     size_t size;

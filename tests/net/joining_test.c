@@ -28,7 +28,8 @@ Test(joining, a_late_joiner_plays_within_3_seconds_and_stalls_nobody)
 Test(joining, level_and_rules_come_from_the_session_in_small_datagrams)
 {
     lf_setup *setup = lf_setup_create(LF_MODE_STEALTH, 77, NULL, NULL, NULL);
-    network *net = network_create(1, setup, spoiler_quality(50, 5, 100000));
+    network *net = network_create(
+        1, setup, (path_quality){.delay_us = 25000, .jitter_us = 5000, .loss_ppm = 100000});
     party_gather(net, 1);
     const network_node *late = party_join(net, 0);
     party_await_seat(net, late);

@@ -42,7 +42,7 @@ Test(leaving, the_rest_play_on_within_2_seconds_of_a_crash)
                              .faults = TRIAL_ONE_CRASH,
                              .ticks = 300,
                              .delay = AUTO_DELAY,
-                             .quality = spoiler_quality(150, 0, 50000)};
+                             .quality = party_quality(150, 5)};
     trial_totals totals = {0};
     for (uint64_t seed = 1; seed <= 8; seed++)
         cr_assert(trial_run(&options, seed, &totals, NULL));
@@ -219,7 +219,8 @@ Test(leaving, slow_sleeping_and_dead_spectators_stall_nobody)
 {
     network *net = party_start(1, 2, 50, 0);
     for (uint32_t i = 0; i < 2; i++)
-        net->paths[i][2].quality = net->paths[2][i].quality = spoiler_quality(600, 50, 200000);
+        net->paths[i][2].quality = net->paths[2][i].quality =
+            (path_quality){.delay_us = 300000, .jitter_us = 50000, .loss_ppm = 200000};
     const network_node *slow = party_watch(net, 0);
     network_node *sleeper = party_watch(net, 1);
     network_node *dead = party_watch(net, 1);

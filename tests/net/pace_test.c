@@ -10,7 +10,7 @@ static trial_totals measure(uint32_t rtt_ms, uint32_t loss_percent, int32_t dela
                              .peers = 4,
                              .ticks = 2400,
                              .delay = delay,
-                             .quality = spoiler_quality(rtt_ms, 0, loss_percent * 10000)};
+                             .quality = party_quality(rtt_ms, loss_percent)};
     trial_totals totals = {0};
     lf_error error = {0};
     cr_assert(trial_run(&options, 1, &totals, &error), "%s", error.message);

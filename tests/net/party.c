@@ -16,8 +16,7 @@ const lf_setup *party_setup(void)
 
 network *party_network(uint64_t seed, uint32_t rtt_ms, uint32_t loss_percent)
 {
-    network *net =
-        network_create(seed, party_setup(), spoiler_quality(rtt_ms, 0, loss_percent * 10000));
+    network *net = network_create(seed, party_setup(), party_quality(rtt_ms, loss_percent));
     cr_assert_not_null(net);
     return net;
 }

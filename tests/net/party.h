@@ -9,6 +9,12 @@
 /* The tests' setup, which lasts as long as the process. */
 const lf_setup *party_setup(void);
 
+/* One direction of a link with that round trip. */
+static inline path_quality party_quality(uint32_t rtt_ms, uint32_t loss_percent)
+{
+    return (path_quality){.delay_us = rtt_ms * 500, .loss_ppm = loss_percent * 10000};
+}
+
 /* An empty network whose links have that round trip and loss. `party_end` frees it. */
 network *party_network(uint64_t seed, uint32_t rtt_ms, uint32_t loss_percent);
 
