@@ -1,4 +1,4 @@
-#define _GNU_SOURCE /* for ppoll and getifaddrs */
+#define _GNU_SOURCE /* for ppoll, getifaddrs and in6_pktinfo */
 
 #include "net/transport/udp.h"
 
@@ -24,7 +24,9 @@ enum {
     IPV4_AT = 12,
     PORT_AT = 16,
     SCOPE_AT = 20,
-    RECEIVE_BUFFER_SIZE = 1 << 20
+    RECEIVE_BUFFER_SIZE = 1 << 20,
+    KNOWN_CALLERS = 64,
+    CALLER_MEMORY_US = 500000 /* after that, the old address may be what the silence is due to */
 };
 
 static const uint8_t ipv4_prefix[IPV4_AT] = {[10] = 0xff, [11] = 0xff};
@@ -35,10 +37,25 @@ typedef union socket_address {
     struct sockaddr_in6 v6;
 } socket_address;
 
+/* The control message that says at which of this machine's addresses a datagram arrived. Sent
+ * back with an answer, it makes that the answer's source. */
+typedef struct arrival {
+    _Alignas(struct cmsghdr) uint8_t bytes[CMSG_SPACE(sizeof(struct in6_pktinfo))];
+    size_t size;
+} arrival;
+
 struct udp_socket {
     int handle;
     int wake_pipe[2];
     socket_address bound;
+
+    /* A caller's NAT or firewall lets in only answers from the address that was called. */
+    struct {
+        lf_address address;
+        arrival at;
+        uint64_t heard_at;
+    } callers[KNOWN_CALLERS];
+    uint32_t callers_seen;
 };
 
 static bool is_ipv4(const lf_address *address)
@@ -120,9 +137,14 @@ static int open_bound(udp_socket *udp, const struct addrinfo *place)
     if (handle < 0)
         return errno;
     const int no = 0;
+    const int yes = 1;
     const int buffer_size = RECEIVE_BUFFER_SIZE;
-    if (place->ai_family == AF_INET6)
+    if (place->ai_family == AF_INET6) {
         (void)setsockopt(handle, IPPROTO_IPV6, IPV6_V6ONLY, &no, sizeof no);
+        (void)setsockopt(handle, IPPROTO_IPV6, IPV6_RECVPKTINFO, &yes, sizeof yes);
+    } else {
+        (void)setsockopt(handle, IPPROTO_IP, IP_PKTINFO, &yes, sizeof yes);
+    }
     (void)setsockopt(handle, SOL_SOCKET, SO_RCVBUF, &buffer_size, sizeof buffer_size);
     socklen_t size = sizeof udp->bound;
     if (bind(handle, place->ai_addr, place->ai_addrlen) != 0 ||
@@ -270,24 +292,79 @@ udp_reach udp_own_host(const udp_socket *udp, char host[UDP_HOST_SIZE])
     return reach_of(&own);
 }
 
+/* KNOWN_CALLERS if it is none of the latest. */
+static uint32_t find_caller(const udp_socket *udp, const lf_address *address)
+{
+    uint32_t index = 0;
+    while (index < KNOWN_CALLERS &&
+           memcmp(&udp->callers[index].address, address, sizeof *address) != 0)
+        index++;
+    return index;
+}
+
+/* The way out need not be the interface by which a datagram came in. */
+static void forget_interface(arrival *at)
+{
+    struct cmsghdr header;
+    memcpy(&header, at->bytes, sizeof header);
+    size_t offset = header.cmsg_level == IPPROTO_IPV6 ? offsetof(struct in6_pktinfo, ipi6_ifindex)
+                                                      : offsetof(struct in_pktinfo, ipi_ifindex);
+    memset(at->bytes + CMSG_LEN(0) + offset, 0, sizeof(int));
+}
+
+static void note_caller(udp_socket *udp, const lf_address *address, arrival at)
+{
+    uint32_t index = find_caller(udp, address);
+    if (index == KNOWN_CALLERS)
+        index = udp->callers_seen++ % KNOWN_CALLERS;
+    forget_interface(&at);
+    udp->callers[index].address = *address;
+    udp->callers[index].at = at;
+    udp->callers[index].heard_at = udp_now();
+}
+
 void udp_send(udp_socket *udp, const lf_address *to, const uint8_t *bytes, size_t size)
 {
+    if (!can_reach(udp, to) || size > LF_MAX_DATAGRAM)
+        return;
     socket_address native;
     socklen_t native_size = to_native(to, udp->bound.any.sa_family == AF_INET, &native);
-    if (can_reach(udp, to))
+    uint8_t copy[LF_MAX_DATAGRAM];
+    struct iovec contents = {.iov_base = memcpy(copy, bytes, size), .iov_len = size};
+    uint32_t index = find_caller(udp, to);
+    bool known =
+        index < KNOWN_CALLERS && udp_now() - udp->callers[index].heard_at < CALLER_MEMORY_US;
+    arrival at = known ? udp->callers[index].at : (arrival){0};
+    struct msghdr message = {.msg_name = &native,
+                             .msg_namelen = native_size,
+                             .msg_iov = &contents,
+                             .msg_iovlen = 1,
+                             .msg_control = at.bytes,
+                             .msg_controllen = at.size};
+    /* This machine may have lost that address since. */
+    if (at.size == 0 || sendmsg(udp->handle, &message, 0) < 0)
         (void)sendto(udp->handle, bytes, size, 0, &native.any, native_size);
 }
 
 bool udp_receive(udp_socket *udp, lf_address *from, uint8_t bytes[LF_MAX_DATAGRAM], size_t *size)
 {
     socket_address native = {0};
-    socklen_t native_size = sizeof native;
-    ssize_t length =
-        recvfrom(udp->handle, bytes, LF_MAX_DATAGRAM, MSG_TRUNC, &native.any, &native_size);
+    arrival at = {0};
+    struct iovec contents = {.iov_len = LF_MAX_DATAGRAM};
+    contents.iov_base = bytes;
+    struct msghdr message = {.msg_name = &native,
+                             .msg_namelen = sizeof native,
+                             .msg_iov = &contents,
+                             .msg_iovlen = 1,
+                             .msg_control = at.bytes,
+                             .msg_controllen = sizeof at.bytes};
+    ssize_t length = recvmsg(udp->handle, &message, MSG_TRUNC);
     if (length < 0)
         return false;
     *from = to_portable(native);
     *size = length <= LF_MAX_DATAGRAM ? (size_t)length : 0;
+    at.size = message.msg_controllen;
+    note_caller(udp, from, at);
     return true;
 }
 
