@@ -33,17 +33,23 @@ bool console_is_attended(const arguments *given)
     return option_given(given, "console") || owns_terminal();
 }
 
-static void pause_match(session *online)
+static bool pause_match(session *online)
 {
-    session_pause(online, true);
+    return session_pause(online, true);
 }
 
-static void resume_match(session *online)
+static bool resume_match(session *online)
 {
-    session_pause(online, false);
+    return session_pause(online, false);
 }
 
-static void show_status(session *online)
+static bool quit(session *online)
+{
+    session_leave(online);
+    return true;
+}
+
+static bool show_status(session *online)
 {
     session_status status;
     session_get_status(online, &status);
@@ -57,25 +63,33 @@ static void show_status(session *online)
     }
     print_note("%" PRIu32 " ticks, %" PRIu32 " stalled, input delay %" PRIu32 "%s", status.ticks,
                status.stalled_ticks, status.input_delay, status.paused ? ", paused" : "");
+    return true;
 }
 
 static void obey(session *online, const char *line)
 {
     static const char *const names[] = {"/status",  "/start", "/pause", "/resume",
                                         "/rematch", "/fork",  "/quit",  NULL};
-    static void (*const actions[])(session *) = {show_status,  session_start,   pause_match,
-                                                 resume_match, session_rematch, session_fork,
-                                                 session_leave};
+    static const struct {
+        bool (*run)(session *online);
+        const char *meant_for;
+    } actions[] = {{show_status, ""},
+                   {session_start, "the host, in a lobby with a player or a bot"},
+                   {pause_match, "a player, while the match runs"},
+                   {resume_match, "a player, while the match is paused"},
+                   {session_rematch, "a player or the host, once a match has begun"},
+                   {session_fork, "a peer that is cut off from the majority"},
+                   {quit, ""}};
     _Static_assert(COUNT_OF(actions) + 1 == COUNT_OF(names), "each command has its action");
     int32_t index = text_find(names, line);
     char known[128];
-    if (index >= 0)
-        actions[index](online);
-    else if (line[0] == '/')
+    if (line[0] != '/')
+        session_chat(online, line);
+    else if (index < 0)
         print_warning("there is no %s; type %s", text_excerpt(line).text,
                       text_list(known, sizeof known, names));
-    else
-        session_chat(online, line);
+    else if (!actions[index].run(online))
+        print_warning("%s is only for %s", names[index], actions[index].meant_for);
 }
 
 static void take_character(console *self, char character)
@@ -90,10 +104,12 @@ static void take_character(console *self, char character)
     obey(self->online, text_trim(self->line));
 }
 
-/* Waits a little, and acts on whatever is typed meanwhile. */
-static void attend(console *self)
+/* Waits a little, and acts on whatever is typed. Until the peer is let in, lines wait their turn.
+ */
+static void attend(console *self, session_phase phase)
 {
-    bool reads = !self->ended && (isatty(STDIN_FILENO) ? owns_terminal() : self->forced);
+    bool reads = !self->ended && phase != SESSION_CONNECTING &&
+                 (isatty(STDIN_FILENO) ? owns_terminal() : self->forced);
     struct pollfd keyboard = {.fd = reads ? STDIN_FILENO : -1, .events = POLLIN};
     if (poll(&keyboard, 1, LOOK_EVERY_MS) <= 0)
         return;
@@ -147,6 +163,6 @@ void console_run(const arguments *given, session *online)
         shown = status.phase;
         if (interrupted())
             session_leave(online);
-        attend(&self);
+        attend(&self, status.phase);
     }
 }

@@ -157,14 +157,16 @@ bool session_take_message(session *online, session_message *message);
  * press. With no call for half a second, the player stands still. */
 void session_submit(session *online, lf_input input);
 
-/* Requests. Each takes effect when the members have agreed, and is ignored where it cannot. */
-void session_start(session *online);
 void session_chat(session *online, const char *text);
-void session_pause(session *online, bool paused);
+
+/* Requests. Each takes effect when the members have agreed. False if this peer may not ask now. */
+bool session_start(session *online);
+bool session_pause(session *online, bool paused);
 /* Ends the match for all, if need be, and starts another with a new seed. */
-void session_rematch(session *online);
+bool session_rematch(session *online);
 /* With SESSION_CUT_OFF: plays on with those in reach, as a new session. */
-void session_fork(session *online);
+bool session_fork(session *online);
+
 /* Begins to leave without waiting: the phase becomes SESSION_CLOSED within 2 s. */
 void session_leave(session *online);
 

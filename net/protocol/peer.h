@@ -76,7 +76,7 @@ lf_peer *peer_create(const peer_options *options, lf_error *error);
 uint64_t peer_idle_us(const lf_peer *peer);
 
 /* Asks for REQUEST_START (also a rematch), _PAUSE, _RESUME or _FORK, if this peer may. */
-void peer_ask(lf_peer *peer, request_kind kind);
+bool peer_ask(lf_peer *peer, request_kind kind);
 bool peer_may_ask(const lf_peer *peer, request_kind kind);
 void peer_chat(lf_peer *peer, const char *text);
 void peer_set_delay(lf_peer *peer, int32_t delay);

@@ -74,7 +74,8 @@ typedef struct logged_decision {
 
 typedef struct wish_state {
     request asked; /* by the local player */
-    bool was_seated;
+    bool was_seated, told_to_wait;
+    uint64_t admissible_at; /* since when it has waited for nothing but a ballot to let it in */
     uint64_t full_since;    /* or 0 */
     uint64_t leaving_since; /* or 0 */
 } wish_state;

@@ -9,6 +9,7 @@
 
 #define FORK_AFTER SECONDS(30)
 #define FIRST_ANSWER_WITHIN SECONDS(8)
+#define ADMISSION_WITHIN SECONDS(4)
 #define LEAVE_WITHIN SECONDS(2)
 /* Longer than it takes to drop a member that has crashed, whose place may be the one wanted. */
 #define FULL_FOR MILLISECONDS(2500)
@@ -50,14 +51,16 @@ bool peer_may_ask(const lf_peer *peer, request_kind kind)
     return (kind == REQUEST_PAUSE || kind == REQUEST_RESUME) && peer_plays(peer);
 }
 
-void peer_ask(lf_peer *peer, request_kind kind)
+bool peer_ask(lf_peer *peer, request_kind kind)
 {
     bool takes_back = kind == REQUEST_RESUME && peer->wish.asked.kind == REQUEST_PAUSE;
-    if (peer_may_ask(peer, kind))
+    bool allowed = peer_may_ask(peer, kind);
+    if (allowed)
         peer->wish.asked = request_for(peer, kind);
     else if (takes_back)
         peer->wish.asked.kind = REQUEST_NOTHING;
     peer->has_work = true;
+    return allowed || takes_back;
 }
 
 /* A restarted player waits until its earlier self is dropped, so as to get that seat. */
@@ -85,13 +88,28 @@ static request admission(const lf_peer *peer)
     return (request){.kind = REQUEST_NOTHING};
 }
 
+static bool forks_unasked(const lf_peer *peer)
+{
+    const roster *agreed = &peer->agreed;
+    uint64_t cut_off_since = peer->ballot.cut_off_since;
+    if (!peer->options.unattended || cut_off_since == 0 || peer->now - cut_off_since < FORK_AFTER)
+        return false;
+    if (peer_plays(peer) || agreed->match == 0)
+        return true;
+    /* A spectator leaves the choice to any player in reach. A relay that forked alone could never
+     * bring its players together again, so it waits until there is something to gain. */
+    bool relays = agreed->session_id == peer->own.id && peer->game.ended_at == 0;
+    return (route_reachable(peer) & roster_players(agreed)) == 0 &&
+           (!relays || admission(peer).kind == REQUEST_ADMIT);
+}
+
 static request choose_wish(lf_peer *peer)
 {
     request *asked = &peer->wish.asked;
     uint64_t cut_off_since = peer->ballot.cut_off_since;
     if (!roster_allows(&peer->agreed, asked) || (asked->kind == REQUEST_FORK && cut_off_since == 0))
         *asked = (request){.kind = REQUEST_NOTHING};
-    if (peer->options.unattended && cut_off_since != 0 && peer->now - cut_off_since >= FORK_AFTER)
+    if (forks_unasked(peer))
         return request_for(peer, REQUEST_FORK);
     if (asked->kind != REQUEST_NOTHING)
         return *asked;
@@ -178,6 +196,32 @@ static void review_contact(lf_peer *peer)
                         "the session no longer answers; check the network, and join again");
 }
 
+/* Only a quorum can let anybody in, and a joiner cannot see whether there is one. */
+static void review_wait(lf_peer *peer)
+{
+    wish_state *state = &peer->wish;
+    if (peer->self != NO_MEMBER)
+        state->told_to_wait = false;
+    if (!wish_is_applying(peer) || peer->in_touch_at != peer->now || state->full_since != 0)
+        state->admissible_at = peer->now;
+    if (state->told_to_wait || peer->now - state->admissible_at < ADMISSION_WITHIN)
+        return;
+    state->told_to_wait = true;
+    peer_say(peer, NEWS_NOTICE,
+             "The session has lost touch with too many players; waiting until they are back, or "
+             "the rest play on without them");
+}
+
+/* Nobody would ever start that match. */
+static void review_lobby(lf_peer *peer)
+{
+    const roster *agreed = &peer->agreed;
+    if (peer->options.unattended && agreed->match == 0 && peer->self != NO_MEMBER &&
+        agreed->session_id != peer->own.id && roster_members(agreed) == peer_as_set(peer))
+        (void)error_set(&peer->failure, LF_ERROR_NETWORK,
+                        "the others left before the match began; ask for a new invite");
+}
+
 void wish_review(lf_peer *peer)
 {
     if (peer->wish.leaving_since != 0) {
@@ -186,4 +230,6 @@ void wish_review(lf_peer *peer)
     }
     review_room(peer);
     review_contact(peer);
+    review_wait(peer);
+    review_lobby(peer);
 }

@@ -8,7 +8,7 @@
 /* Brings this member's statement up to date. */
 void wish_publish(lf_peer *peer);
 
-/* Gives up on a session that is full or silent, and ends a leave. */
+/* Gives up on a session that is full, silent or abandoned, and ends a leave. */
 void wish_review(lf_peer *peer);
 
 /* Whether this peer is no member, and is ready to become one. */

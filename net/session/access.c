@@ -96,42 +96,36 @@ void session_submit(session *online, lf_input input)
     unlock(online);
 }
 
-static void ask(session *online, request_kind kind)
+/* A rematch is a start too, and `in_match` says which of them is meant. */
+static bool ask(session *online, request_kind kind, bool in_match)
 {
     lock(online);
-    peer_ask(online->peer, kind);
+    bool fitting =
+        kind != REQUEST_START || (peer_describe(online->peer).agreed->match > 0) == in_match;
+    bool asked = fitting && peer_ask(online->peer, kind);
     unlock(online);
     udp_wake(online->udp);
+    return asked;
 }
 
-/* A rematch is a start too, so each must be sure which it is asking for. */
-static void ask_to_start(session *online, bool again)
+bool session_start(session *online)
 {
-    lock(online);
-    if ((peer_describe(online->peer).agreed->match > 0) == again)
-        peer_ask(online->peer, REQUEST_START);
-    unlock(online);
-    udp_wake(online->udp);
+    return ask(online, REQUEST_START, false);
 }
 
-void session_start(session *online)
+bool session_rematch(session *online)
 {
-    ask_to_start(online, false);
+    return ask(online, REQUEST_START, true);
 }
 
-void session_rematch(session *online)
+bool session_pause(session *online, bool paused)
 {
-    ask_to_start(online, true);
+    return ask(online, paused ? REQUEST_PAUSE : REQUEST_RESUME, true);
 }
 
-void session_pause(session *online, bool paused)
+bool session_fork(session *online)
 {
-    ask(online, paused ? REQUEST_PAUSE : REQUEST_RESUME);
-}
-
-void session_fork(session *online)
-{
-    ask(online, REQUEST_FORK);
+    return ask(online, REQUEST_FORK, true);
 }
 
 void session_chat(session *online, const char *text)

@@ -104,6 +104,9 @@ static bool address_invite(session *online, const char *advertise, lf_error *err
     invitation advertised = {0};
     if (advertise != NULL && !invite_parse(advertise, &advertised, error))
         return error_locate(error, "--advertise");
+    if (advertised.code[0] != '\0')
+        return error_set(error, LF_ERROR_SYNTAX,
+                         "--advertise takes HOST or HOST:PORT; give a code with --code");
     memcpy(invite->host, advertise != NULL ? advertised.host : own_host, sizeof invite->host);
     invite->port = advertised.port != 0 ? advertised.port : udp_port(online->udp);
 

@@ -83,6 +83,8 @@ static bool split_address(char **host, char **port)
     } else if (strchr(*host, ':') == strrchr(*host, ':')) {
         *port = split_at(strchr(*host, ':'));
     }
+    if (*port != NULL && **port == '\0')
+        return false;
     return **host != '\0' && strlen(*host) < UDP_HOST_SIZE && strpbrk(*host, " \t\n[]") == NULL;
 }
 

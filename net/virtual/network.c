@@ -92,6 +92,8 @@ static void take_news(void *context, const peer_news *news)
     if (news->kind == NEWS_CHAT) {
         node->chat_count++;
         (void)snprintf(node->last_chat, sizeof node->last_chat, "%s", news->text);
+    } else if (news->kind == NEWS_NOTICE) {
+        (void)snprintf(node->last_notice, sizeof node->last_notice, "%s", news->text);
     } else if (news->kind == NEWS_LOAD) {
         node->loads++;
         ledger_cut(&node->book, network_ticks(node));
@@ -203,6 +205,8 @@ static void take_turn(network_node *node)
     lf_peer_update(node->peer, network_clock(node), (lf_input){0});
     send_all(node);
     while (lf_peer_step(node->peer)) {
+        if (node->net->stepped != NULL)
+            node->net->stepped(node->net->context, node);
     }
     node->wake_at = now + TURN_US + peer_idle_us(node->peer);
 

@@ -36,7 +36,7 @@ typedef struct network_node {
     ledger book;
     uint32_t loads, voids, chat_count;
     uint32_t voids_in_play; /* while it still had a seat, which must never happen */
-    char last_chat[MAX_CHAT_SIZE];
+    char last_chat[MAX_CHAT_SIZE], last_notice[MAX_CHAT_SIZE];
     uint32_t desync_tick;
     size_t evidence_size;
     uint32_t fork_id, epoch; /* the last that it reached in its first session */
@@ -60,10 +60,11 @@ struct network {
     spoiler in_flight;
     size_t largest_datagram;
 
-    /* May be NULL. The first replaces the made-up players; the second sees each datagram sent. */
+    /* May be NULL. They replace the made-up players, see each datagram sent, and each tick run. */
     lf_input (*script)(void *context, uint32_t seat, uint32_t tick);
     void (*tap)(void *context, const network_node *from, const lf_address *to, const uint8_t *bytes,
                 size_t size);
+    void (*stepped)(void *context, const network_node *node);
     void *context;
 
     uint32_t node_count;

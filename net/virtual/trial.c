@@ -108,11 +108,22 @@ static bool is_stranded(const network_node *node)
     return true;
 }
 
+static bool is_last_running(const network_node *node)
+{
+    const network *net = node->net;
+    for (const network_node *other = net->nodes; other < net->nodes + net->node_count; other++) {
+        if (other != node && network_is_running(other))
+            return false;
+    }
+    return true;
+}
+
 static bool tend_node(trial *run, network_node *node, lf_error *error)
 {
     peer_report report = peer_describe(node->peer);
     bool spectates = report.self != NO_MEMBER && report.agreed->members[report.self].spectator;
-    if (report.over || (report.deserted && spectates))
+    bool forsaken = lf_peer_status(node->peer, NULL) == LF_PEER_CUT_OFF && is_last_running(node);
+    if (report.over || (spectates && (report.deserted || forsaken)))
         lf_peer_leave(node->peer);
     if (network_is_running(node) && lf_peer_seat(node->peer) >= 0) {
         run->totals->delay_sum += report.delay;

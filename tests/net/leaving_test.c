@@ -1,4 +1,6 @@
 /* Leaves, crashes, cuts and partitions. */
+#include <string.h>
+
 #include "net/virtual/trial.h"
 #include "tests/net/party.h"
 
@@ -195,6 +197,49 @@ Test(leaving, a_headless_peer_forks_after_30_seconds)
     cr_assert_eq(state_of(node), LF_PEER_CUT_OFF);
     network_run(net, SECONDS(1));
     party_expect_playing(net, set_of(1));
+    party_end(net);
+}
+
+/* A headless relay, and two players with windows who can meet only through it. */
+static network *relayed_pair(void)
+{
+    network *net = party_network(1, 50, 0);
+    net->paths[1][2].cut = net->paths[2][1].cut = true;
+    peer_options options = network_options(net, NULL);
+    options.spectate = options.unattended = true;
+    options.players = 2;
+    party_add(net, &options);
+    party_await_seat(net, party_join(net, 0));
+    party_await_seat(net, party_join(net, 0));
+    network_run(net, SECONDS(3));
+    return net;
+}
+
+Test(leaving, a_relay_never_parts_its_players_however_long_one_of_the_three_is_away)
+{
+    for (uint32_t away = 0; away < 3; away++) {
+        network *net = relayed_pair();
+        network_partition(net, set_of(away), true);
+        network_run(net, SECONDS(40));
+        network_partition(net, set_of(0), false);
+        network_run(net, SECONDS(4));
+        party_expect_playing(net, first_nodes(3));
+        cr_assert_eq(roster_people(report_of(&net->nodes[1]).agreed), 2);
+        party_end(net);
+    }
+}
+
+Test(leaving, a_relay_whose_players_all_crashed_goes_on_with_whoever_joins)
+{
+    network *net = relayed_pair();
+    net->nodes[1].crashed = net->nodes[2].crashed = true;
+    network_run(net, SECONDS(20));
+    const network_node *late = party_join(net, 0);
+    network_run(net, SECONDS(5));
+    cr_assert_not_null(strstr(late->last_notice, "lost touch with too many players"));
+    party_await_seat(net, late);
+    network_run(net, SECONDS(1));
+    party_expect_playing(net, set_of(0) | set_of(3));
     party_end(net);
 }
 
