@@ -1,5 +1,6 @@
 #include "sim/ai/aim.h"
 
+#include "sim/ai/perception.h"
 #include "sim/combat/weapons.h"
 
 /* A weapon points this far to either side of the body that holds it. */
@@ -11,8 +12,7 @@ static lf_vec3 aim_point(const thought *ai, lf_vec3 eyes)
     if (ai->target == NULL || !ai->mind->sees)
         return vec_raised(ai->mind->last_known, ai->rules->damage.leg_height);
     lf_vec3 point = actor_chest(ai->rules, ai->target);
-    if (!actors_share_floor(ai->self, ai->target) &&
-        !trace_clear(ai->world->setup->geometry, eyes, point))
+    if (!perception_line_is_clear(ai->world, ai->self, ai->target, point))
         point = actor_eyes(ai->rules, ai->target);
     fix16_t speed = weapon_rules_of(ai->rules, ai->self->arms.weapon)->speed;
     if (speed == 0)

@@ -2,7 +2,9 @@
 
 #include "sim/ai/tactics.h"
 
-bool low_wall_sweep(const thought *ai, int32_t elapsed, uint32_t *wall)
+#define END_MARGIN FIX(2)
+
+bool low_wall_sweep(const thought *ai, int32_t elapsed, low_wall *wall)
 {
     const lf_rules *rules = ai->rules;
     int32_t half = rules->marksman.sweep_time / 2;
@@ -11,7 +13,7 @@ bool low_wall_sweep(const thought *ai, int32_t elapsed, uint32_t *wall)
     lf_vec3 end =
         vec_along(eyes, angle_direction(ai->self->yaw, -pitch), rules->marksman.sweep_range);
     trace ray = trace_hull(ai->world->setup->geometry, eyes, end, (hull){0, 0}, CONTENTS_COVER);
-    *wall = ray.brush;
+    *wall = (low_wall){ray.brush, ray.end};
     return ray.hit && !ray.start_solid;
 }
 
@@ -50,10 +52,19 @@ static bool marked_point(const thought *ai, const bounds *wall, nav_spot *spot)
     return least != INT64_MAX;
 }
 
-static bool far_side(const thought *ai, const bounds *wall, nav_spot *spot)
+/* The middle of a short wall. Along a long one, the place nearest to `point` that is well in from
+ * the ends. */
+static lf_vec3 middle_near(const bounds *wall, lf_vec3 point)
+{
+    lf_vec3 middle = bounds_centre(wall);
+    lf_vec3 slack = {fix16_max(wall->max.x - middle.x - END_MARGIN, 0),
+                     fix16_max(wall->max.y - middle.y - END_MARGIN, 0), 0};
+    return bounds_nearest(&(bounds){vec_sub(middle, slack), vec_add(middle, slack)}, point);
+}
+
+static bool far_side(const thought *ai, const bounds *wall, lf_vec3 middle, nav_spot *spot)
 {
     query_context context = tactics_context(ai);
-    lf_vec3 middle = bounds_centre(wall);
     lf_vec3 away = vec_flat(vec_sub(middle, context.threat));
     /* With nobody about, the threat is whatever lies beyond the wall. */
     if (vec_equal(context.threat, ai->self->position))
@@ -71,8 +82,10 @@ static bool far_side(const thought *ai, const bounds *wall, nav_spot *spot)
     return true;
 }
 
-bool low_wall_hide_point(const thought *ai, uint32_t wall, nav_spot *spot)
+bool low_wall_hide_point(const thought *ai, const low_wall *wall, nav_spot *spot)
 {
-    bounds box = geometry_brush_bounds(ai->world->setup->geometry, wall);
-    return marked_point(ai, &box, spot) || far_side(ai, &box, spot);
+    bounds box = geometry_brush_bounds(ai->world->setup->geometry, wall->brush);
+    return marked_point(ai, &box, spot) ||
+           far_side(ai, &box, middle_near(&box, wall->point), spot) ||
+           far_side(ai, &box, bounds_centre(&box), spot);
 }

@@ -33,13 +33,13 @@ static void choose(thought *ai, nav_spot spot)
 }
 
 /* Once it has been driven from one wall, it takes no other that a player sees behind. */
-static bool try_wall(thought *ai, uint32_t wall)
+static bool try_wall(thought *ai, const low_wall *wall)
 {
     nav_spot spot;
     if (!low_wall_hide_point(ai, wall, &spot) ||
         (ai->mind->place != NO_ENTITY && low_wall_watcher(ai, spot.position) != NULL))
         return false;
-    ai->mind->place = ai->world->setup->level->brushes[wall].entity;
+    ai->mind->place = ai->world->setup->level->brushes[wall->brush].entity;
     choose(ai, spot);
     return true;
 }
@@ -64,7 +64,7 @@ static void fire_back(thought *ai)
 static task_status sweep(thought *ai)
 {
     int32_t elapsed = ai->now - ai->mind->timer_at;
-    uint32_t wall = 0;
+    low_wall wall;
     fire_back(ai);
     bool swept = elapsed < 0 || elapsed > ai->rules->marksman.sweep_time;
     if (swept || (!ai->world->setup->places->has_cover && ai->now >= ai->mind->quiet_at)) {
@@ -74,7 +74,7 @@ static task_status sweep(thought *ai)
         return TASK_RUNNING;
     }
     thought_wake_at(ai, ai->now + TICK);
-    return low_wall_sweep(ai, elapsed, &wall) && try_wall(ai, wall) ? TASK_DONE : TASK_RUNNING;
+    return low_wall_sweep(ai, elapsed, &wall) && try_wall(ai, &wall) ? TASK_DONE : TASK_RUNNING;
 }
 
 static task_status react(thought *ai)

@@ -1,22 +1,39 @@
 #include "sim/ai/perception.h"
 
 #include "sim/ai/kinds.h"
+#include "sim/combat/strike.h"
 #include "sim/world/roster.h"
 
-static bool is_in_cone(const actor *self, lf_vec3 offset, int32_t half_angle)
+static bool is_in_wedge(const actor *self, lf_vec3 offset, int32_t half_angle)
 {
     return fix16_abs(angle_signed(angle_yaw_of(offset) - self->yaw)) <= half_angle;
 }
 
-bool perception_sees(const lf_world *world, const actor *self, const actor *other, fix16_t range)
+/* The offset is from feet to feet, so that a crouch never ducks under the cone. */
+static bool is_in_cone(const actor *self, lf_vec3 offset, int32_t half_angle)
 {
-    const lf_rules *rules = world->rules;
+    if (offset.z == 0)
+        return is_in_wedge(self, offset, half_angle);
+    fix16_t ahead = vec_component(offset, angle_direction(self->yaw, 0));
+    return half_angle == HALF_TURN || ahead >= fix_mul(vec_length(offset), angle_cos(half_angle));
+}
+
+bool perception_line_is_clear(lf_world *world, const actor *self, const actor *other, lf_vec3 point)
+{
+    lf_vec3 eyes = actor_eyes(world->rules, self);
+    return (actors_share_floor(self, other) || trace_clear(world->setup->geometry, eyes, point)) &&
+           !strike_meets_crate(world, eyes, point);
+}
+
+bool perception_sees(lf_world *world, const actor *self, const actor *other, fix16_t range)
+{
     if (!vec_within(self->position, other->position, range))
         return false;
-    return is_in_cone(self, vec_sub(other->position, self->position),
-                      kind_rules_of(rules, self->kind)->sight_angle) &&
-           (actors_share_floor(self, other) ||
-            trace_clear(world->setup->geometry, actor_eyes(rules, self), actor_eyes(rules, other)));
+    lf_vec3 offset = vec_sub(other->position, self->position);
+    int32_t half_angle = kind_rules_of(world->rules, self->kind)->sight_angle;
+    bool in_view = other->id == self->mind.target ? is_in_wedge(self, offset, half_angle)
+                                                  : is_in_cone(self, offset, half_angle);
+    return in_view && perception_line_is_clear(world, self, other, actor_eyes(world->rules, other));
 }
 
 actor *perception_spot(const thought *ai, bool players_only)

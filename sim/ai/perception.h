@@ -5,9 +5,13 @@
 #include "sim/ai/thought.h"
 #include "sim/combat/damage.h"
 
-/* Sight needs range, the view cone, which is measured from above, and a clear ray between the
- * eyes. */
-bool perception_sees(const lf_world *world, const actor *self, const actor *other, fix16_t range);
+/* Sight needs range, the view cone and a clear line between the eyes. The cone is level, but an AI
+ * looks up and down after its own target. */
+bool perception_sees(lf_world *world, const actor *self, const actor *other, fix16_t range);
+
+/* Whether no brush and no crate is between an AI's eyes and a point on `other`. */
+bool perception_line_is_clear(lf_world *world, const actor *self, const actor *other,
+                              lf_vec3 point);
 
 /* The nearest enemy in sight, or NULL. Ties go to the lowest team, then to the lowest ID. */
 actor *perception_spot(const thought *ai, bool players_only);

@@ -56,7 +56,7 @@ static void keep_score(lf_world *world, source from, const actor *victim)
 {
     player *loser = seat_player(world, victim->seat);
     if (loser != NULL) {
-        loser->deaths++;
+        loser->deaths += !lf_world_finished(world);
         /* Every system sees them dead once, so that what they carried is dropped. */
         loser->respawn_at = world_now(world) + fix16_max(world->rules->match.respawn, TICK);
     }
@@ -112,7 +112,7 @@ void damage_destroy(lf_world *world, actor *body)
 void damage_count_hit(const lf_world *world, source from, zone where)
 {
     player *shooter = seat_player(world, from.seat);
-    if (shooter == NULL)
+    if (shooter == NULL || lf_world_finished(world))
         return;
     shooter->hits++;
     shooter->headshots += where == ZONE_HEAD;

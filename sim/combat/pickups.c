@@ -5,6 +5,9 @@
 #include "sim/world/events.h"
 #include "sim/world/places.h"
 
+/* A pickup is taken by a point this far above its floor. */
+#define GRIP_HEIGHT MILLI(250)
+
 entity_type pickup_type(const lf_world *world, uint32_t index)
 {
     return world->setup->level->entities[world->setup->places->pickups.entities[index]].type;
@@ -44,28 +47,43 @@ static void take(lf_world *world, uint32_t seat, actor *body, uint32_t index)
                                  .detail = pickup_name(type)});
 }
 
-/* It keeps to the last ground that the others can get to, so a drop never loses it. */
-static void follow_carrier(lf_world *world, pickup *item)
+void pickups_drop(lf_world *world, uint32_t seat)
 {
-    player *carrier = &world->players[item->carrier];
-    const actor *body = seat_living(world, (uint32_t)item->carrier);
-    if (body == NULL) {
+    player *carrier = &world->players[seat];
+    for (uint32_t i = 0; i < pool_count(world, POOL_PICKUPS); i++) {
+        pickup *item = &world->pickups[i];
+        if (item->carrier != (int32_t)seat)
+            continue;
         event_emit(
             world,
             (lf_event){.type = LF_EVENT_DROP, .actor = carrier->actor, .position = item->position});
-        carrier->carrying = false;
         item->carrier = NO_SEAT;
-    } else if (body->grounded && body->area != NO_AREA &&
-               (nav_areas(world->setup->nav)[body->area].flags & AREA_REACHED_FROM_MAIN) != 0) {
-        item->position = body->position;
     }
+    carrier->carrying = false;
 }
 
-static bool touches(const lf_rules *rules, const actor *body, lf_vec3 point)
+/* It keeps to the last ground that the others can get to, so a drop never loses it. */
+static void follow_carrier(lf_world *world, pickup *item)
 {
+    const actor *body = seat_living(world, (uint32_t)item->carrier);
+    if (body == NULL)
+        pickups_drop(world, (uint32_t)item->carrier);
+    else if (body->grounded && body->area != NO_AREA &&
+             (nav_areas(world->setup->nav)[body->area].flags & AREA_REACHED_FROM_MAIN) != 0)
+        item->position = body->position;
+}
+
+/* Nobody reaches through a wall, or through the floor that it lies on. */
+static bool touches(const lf_world *world, const actor *body, lf_vec3 point)
+{
+    const lf_rules *rules = world->rules;
     fix16_t reach = rules->pickup.reach;
-    return vec_within(vec_flat(body->position), vec_flat(point), reach + rules->character.radius) &&
-           vec_within(actor_nearest_point(rules, body, point), point, reach);
+    if (!vec_within(vec_flat(body->position), vec_flat(point), reach + rules->character.radius) ||
+        !vec_within(actor_nearest_point(rules, body, point), point, reach))
+        return false;
+    lf_vec3 grip = vec_raised(point, GRIP_HEIGHT);
+    lf_vec3 hand = {body->position.x, body->position.y, actor_nearest_point(rules, body, grip).z};
+    return trace_clear(world->setup->geometry, hand, grip);
 }
 
 void pickups_collect(lf_world *world)
@@ -78,8 +96,7 @@ void pickups_collect(lf_world *world)
     for (uint32_t seat = 0; seat < LF_MAX_PLAYERS; seat++) {
         actor *body = seat_living(world, seat);
         for (uint32_t i = 0; body != NULL && i < count; i++) {
-            if (touches(world->rules, body, world->pickups[i].position) &&
-                pickup_available(world, i))
+            if (touches(world, body, world->pickups[i].position) && pickup_available(world, i))
                 take(world, seat, body, i);
         }
     }

@@ -53,24 +53,39 @@ void projectile_kick(projectile *flying, lf_vec3 change)
     flying->velocity = vec_clamp_each(vec_add(flying->velocity, change), SPEED_LIMIT);
 }
 
+/* It goes on along the surface, against friction, so that slopes and black holes still move it. */
+static void roll(lf_world *world, projectile *flying, lf_vec3 velocity)
+{
+    lf_vec3 lost = vec_limit(velocity, per_tick(world->rules->physics.rolling_friction));
+    flying->velocity = vec_clamp_each(vec_sub(velocity, lost), SPEED_LIMIT);
+    if (vec_is_zero(flying->velocity))
+        return;
+    lf_vec3 end = vec_add(flying->position, vec_per_tick(flying->velocity));
+    strike next = strike_find(world, projectile_source(flying), flying->position, end);
+    flying->position = next.point;
+    fix16_t into = fix16_max(-vec_component(flying->velocity, next.normal), 0);
+    if (next.hit)
+        projectile_kick(flying, vec_scale(next.normal, into));
+}
+
 void projectile_bounce(lf_world *world, projectile *flying, const strike *found)
 {
     fix16_t into = fix16_max(-vec_component(flying->velocity, found->normal), 0);
-    fix16_t least = world->rules->physics.rebound_speed;
-    bool rebounds = into > least;
-    if (rebounds || !flying->bounced)
-        strike_report(world, projectile_source(flying), flying->weapon, found);
+    bool first = !flying->bounced;
     flying->bounced = true;
-    lf_vec3 away = vec_along(flying->velocity, found->normal, rebounds ? 2 * into : into);
-    away = vec_scale(away, weapon_rules_of(world->rules, flying->weapon)->bounce);
-    flying->velocity = vec_within(away, (lf_vec3){0}, least / 8)
-                           ? (lf_vec3){0}
-                           : vec_clamp_each(away, SPEED_LIMIT);
     if (found->victim != NULL) {
         lf_vec3 clear = vec_along(found->point, found->normal, BODY_GAP);
         flying->position =
             trace_hull(world->setup->geometry, found->point, clear, (hull){0, 0}, MASK_RAYS).end;
     }
+    if (!first && into <= world->rules->physics.rebound_speed) {
+        roll(world, flying, vec_along(flying->velocity, found->normal, into));
+        return;
+    }
+    strike_report(world, projectile_source(flying), flying->weapon, found);
+    lf_vec3 away = vec_along(flying->velocity, found->normal, 2 * into);
+    fix16_t kept = weapon_rules_of(world->rules, flying->weapon)->bounce;
+    flying->velocity = vec_clamp_each(vec_scale(away, kept), SPEED_LIMIT);
 }
 
 static void fly(lf_world *world, projectile *flying)

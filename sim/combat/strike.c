@@ -1,6 +1,7 @@
 #include "sim/combat/strike.h"
 
 #include "sim/world/events.h"
+#include "sim/world/places.h"
 #include "sim/world/roster.h"
 
 /* The part of a line that lies inside a body, as fractions of the line in Q2.30. */
@@ -112,6 +113,25 @@ strike strike_find(lf_world *world, source from, lf_vec3 start, lf_vec3 end)
             strike_try_actor(rules, body, start, &found);
     }
     return found;
+}
+
+bool strike_meets_crate(lf_world *world, lf_vec3 start, lf_vec3 end)
+{
+    if (!world->setup->places->has_crates)
+        return false;
+    fix16_t size = world->rules->crate.size;
+    /* Most lines run at eye height, over every crate whose bottom is lower than this. */
+    fix16_t lowest = fix16_min(start.z, end.z) - size;
+    lf_vec3 line = vec_flat(vec_sub(end, start));
+    int64_t slack = (int64_t)(fix16_abs(line.x) + fix16_abs(line.y)) * size;
+    strike found = {.point = end};
+    roster_walk crates = roster_team(world, TEAM_NONE);
+    for (actor *crate; !found.hit && (crate = roster_next(&crates)) != NULL;) {
+        if (crate->position.z >= lowest &&
+            passes_near(line, slack, vec_sub(crate->position, start)))
+            strike_try_actor(world->rules, crate, start, &found);
+    }
+    return found.hit;
 }
 
 void strike_report(lf_world *world, source from, lf_weapon weapon, const strike *found)

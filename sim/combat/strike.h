@@ -15,6 +15,8 @@ typedef struct strike {
 /* The line passes through its shooter, and through team-mates whom it could not hurt. */
 strike strike_find(lf_world *world, source from, lf_vec3 start, lf_vec3 end);
 
+bool strike_meets_crate(lf_world *world, lf_vec3 start, lf_vec3 end);
+
 /* Moves `found` to this actor, if the line from `start` to `found->point` meets it. */
 void strike_try_actor(const lf_rules *rules, actor *body, lf_vec3 start, strike *found);
 

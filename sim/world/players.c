@@ -1,9 +1,11 @@
 #include "sim/world/players.h"
 
+#include "sim/combat/pickups.h"
 #include "sim/combat/weapons.h"
 #include "sim/world/actors.h"
 #include "sim/world/events.h"
 #include "sim/world/spawn.h"
+#include "sim/world/way_out.h"
 
 #include <string.h>
 
@@ -47,10 +49,11 @@ static void leave(lf_world *world, uint32_t seat)
     record->parting_health = body != NULL ? body->health : 0;
     if (body != NULL)
         body->alive = false;
+    event_emit(world, (lf_event){.type = LF_EVENT_LEAVE, .player = seat});
+    pickups_drop(world, seat);
     record->actor = NO_ACTOR;
     record->present = false;
     record->left_at = world_now(world);
-    event_emit(world, (lf_event){.type = LF_EVENT_LEAVE, .player = seat});
 }
 
 void players_membership(lf_world *world, const lf_input inputs[LF_MAX_PLAYERS])
@@ -90,18 +93,10 @@ void player_send_to_spawn(lf_world *world, actor *body)
     spawn_teleport(world, body, spawn_first_free(world, &world->setup->places->player_spawns));
 }
 
-static bool reaches_a_spawn(const lf_world *world, const actor *body)
+static bool seems_trapped(const lf_world *world, const actor *body)
 {
-    const lf_setup *setup = world->setup;
-    const place_list *spawns = &setup->places->player_spawns;
-    for (uint32_t i = 0; i < spawns->count; i++) {
-        int32_t home = setup->places->spots[spawns->entities[i]].area;
-        /* With a spawn off the navigation, there is no telling. */
-        if (home == NO_AREA || nav_reaches(setup->nav, body->area, home))
-            return true;
-    }
-    /* Navigation knows nothing of crawlways. */
-    return body->area == NO_AREA && body->crouched;
+    bool crawls = body->area == NO_AREA && body->crouched;
+    return !crawls && !way_out_on_foot(world->setup, body->area);
 }
 
 void players_rescue(lf_world *world)
@@ -113,10 +108,11 @@ void players_rescue(lf_world *world)
             continue;
         /* A jump neither starts nor ends a spell in a trap. */
         if (body->grounded || vec_is_zero(body->velocity))
-            record->trapped = !reaches_a_spawn(world, body);
+            record->trapped = seems_trapped(world, body);
         if (record->trapped &&
             world_now(world) - record->free_at >= world->rules->match.trapped_time) {
-            player_send_to_spawn(world, body);
+            if (!way_out_by_scrambling(world->setup, body->position))
+                player_send_to_spawn(world, body);
             record->trapped = false;
         }
         if (!record->trapped)

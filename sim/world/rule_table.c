@@ -37,6 +37,8 @@ static const rule rules_table[] = {
          "Ticks between two passes that push AI apart; twice as many in a crowd"),
     RULE(physics.rebound_speed, SPEED, FIX(1), MILLI(100), FIX(100),
          "A projectile that lands slower than this rolls, and does not bounce"),
+    RULE(physics.rolling_friction, ACCELERATION, FIX(6), 0, FIX(1000),
+         "Slowing of a projectile that rolls"),
     RULE(physics.fall_depth, METRES, FIX(10), FIX(1), FIX(200),
          "Whatever falls this far below the level dies"),
 

@@ -36,7 +36,7 @@ struct lf_rules {
         int32_t kill_score, respawn, body_time, trapped_time;
     } match;
     struct {
-        int32_t gravity, crowd_interval, rebound_speed, fall_depth;
+        int32_t gravity, crowd_interval, rebound_speed, rolling_friction, fall_depth;
     } physics;
     struct {
         int32_t health;

@@ -120,6 +120,16 @@ Test(device, a_black_hole_pulls_grenades_and_pebbles_but_not_bolts)
     }
 }
 
+Test(device, a_black_hole_drags_a_pebble_along_the_floor)
+{
+    scene_place("point_blackhole", AT(15, 0, 0.5), NULL);
+    here.inputs[0].weapon = LF_WEAPON_PEBBLE;
+    scene_start(LF_MODE_SANDBOX, "pebble.bounce=0");
+    scene_face(0, 0, -90);
+    scene_tap(0, LF_BUTTON_FIRE);
+    EXPECT_NEAR(real(scene_await(200, "impact none").position.x), 14.3, 0.25);
+}
+
 Test(device, a_black_hole_swallows_crates_and_trackers_off_the_floor)
 {
     scene_place("point_blackhole", AT(10, 10, 3), NULL);

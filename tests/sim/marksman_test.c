@@ -60,6 +60,15 @@ Test(marksman, with_no_info_hide_it_takes_the_side_away_from_the_threat)
     cr_expect(is_hidden());
 }
 
+Test(marksman, behind_a_long_wall_it_hides_where_the_ray_met_it)
+{
+    map_box_entity(&here.map, "func_cover", AT(10, -4, 0), AT(10.5, 19, 1.1), NULL);
+    scene_place("npc_marksman", AT(15, 0, 0), "angle=180");
+    scene_start(LF_MODE_SANDBOX, NULL);
+    EXPECT_NEAR(real(scene_await(200, "ai hidden").position.y), 0, 0.3);
+    cr_expect(is_hidden());
+}
+
 Test(marksman, the_ray_follows_its_facing_and_hits_only_func_cover)
 {
     scene_wall(AT(14, 2, 0), AT(16, 2.5, 1.1));

@@ -51,6 +51,36 @@ Test(perception, sight_needs_a_clear_ray_between_the_eyes)
     EXPECT_EQUAL(scene_actor(2).target, 1);
 }
 
+Test(perception, the_cone_has_an_upper_edge_but_an_ai_looks_up_after_its_target)
+{
+    scene_room(12);
+    scene_place("npc_soldier", AT(4, 0, 0), "angle=180");
+    scene_start(LF_MODE_SANDBOX, ROOTED " physics.gravity=0");
+    scene_move(1, AT(0, 0, 8));
+    scene_run(600);
+    EXPECT_EQUAL(scene_actor(2).target, 1);
+    scene_poke(2, "mind.target", "0");
+    scene_move(1, AT(0, 0, 4 * tan(60.5 * M_PI / 180)));
+    scene_run(12);
+    EXPECT_EQUAL(scene_actor(2).target, 0);
+    scene_move(1, AT(0, 0, 4 * tan(59.5 * M_PI / 180)));
+    scene_run(6);
+    EXPECT_EQUAL(scene_actor(2).target, 1);
+}
+
+Test(perception, a_crate_hides_whoever_crouches_behind_it_and_draws_the_aim_to_the_head)
+{
+    scene_room(20);
+    scene_place("npc_sentry", AT(15, 0, 0), "angle=180");
+    scene_place("prop_crate", AT(1, 0, 0.6), NULL);
+    here.inputs[0].buttons = LF_BUTTON_CROUCH;
+    scene_start(LF_MODE_SANDBOX, "damage.scale=0 sentry.accuracy=30000 crate.size=1.3");
+    scene_run(60);
+    EXPECT_TEXT(scene_story("ai"), "idle");
+    here.inputs[0].buttons = 0;
+    scene_await(2, "damage head target=1");
+}
+
 Test(perception, a_soldier_loses_sight_at_25_m_and_remembers_for_8_s)
 {
     scene_room(20);

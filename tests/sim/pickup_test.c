@@ -127,3 +127,19 @@ Test(pickup, of_two_players_who_touch_it_on_one_tick_the_lower_seat_takes_it)
     EXPECT_EQUAL(scene_count("pickup"), 1);
     cr_expect(scene_player(0).boost_ticks > 0 && scene_player(1).boost_ticks == 0);
 }
+
+Test(pickup, nobody_reaches_through_a_thin_wall_or_floor)
+{
+    scene_room(12);
+    scene_wall(AT(2, -3, 0), AT(2.125, 3, 4));
+    scene_wall(AT(-2, -3, 2.5), AT(1, 3, 2.75));
+    scene_place("item_health", AT(2.4, 0, 0), NULL);
+    scene_place("item_speed", AT(0, 0, 3), NULL);
+    scene_start(LF_MODE_SANDBOX, NULL);
+    scene_tap(0, LF_BUTTON_JUMP);
+    scene_run(60);
+    here.inputs[0].forward = 127;
+    scene_run(60);
+    EXPECT_NEAR(real(scene_actor(1).position.x), 2 - 0.34, 0.01);
+    EXPECT_EQUAL(scene_count("pickup"), 0);
+}

@@ -125,6 +125,31 @@ Test(seat, a_trapped_player_is_moved_to_a_spawn_after_10_s)
     EXPECT_EQUAL(degrees_of(rescue.yaw), 90);
 }
 
+/* Whether a player is moved out of a pen with walls so high, and an opening of 1 m by 1.125 m. */
+static bool is_rescued(double height, double sill)
+{
+    scene_room(12);
+    scene_wall(AT(4, 3.5, 0), AT(12, 4, height));
+    scene_wall(AT(4, 4, 0), AT(4.5, 8, height));
+    scene_wall(AT(4, 9, 0), AT(4.5, 12, height));
+    scene_wall(AT(4, 8, -1), AT(4.5, 9, sill));
+    scene_wall(AT(4, 8, sill + 1.125), AT(4.5, 9, 12));
+    scene_start(LF_MODE_SANDBOX, NULL);
+    scene_move(1, AT(10, 10, 0.01));
+    scene_run(1300);
+    bool rescued = scene_count("teleport") > 0;
+    scene_end();
+    return rescued;
+}
+
+Test(seat, whoever_can_jump_or_crawl_out_is_not_trapped)
+{
+    cr_expect(is_rescued(1.375, 3));
+    cr_expect(!is_rescued(1.25, 3));
+    cr_expect(!is_rescued(12, 0));
+    cr_expect(!is_rescued(12, 1));
+}
+
 Test(seat, the_sandbox_has_only_what_was_placed_and_never_ends)
 {
     scene_room(10);

@@ -69,6 +69,15 @@ Test(skirmish, it_ends_at_the_score_limit_and_the_result_stands)
     EXPECT_EQUAL(view_match(here.world).team_scores[won ? 0 : 1], 100);
 }
 
+Test(skirmish, a_death_after_the_result_is_not_counted)
+{
+    scene_start(LF_MODE_SKIRMISH, "skirmish.time_limit=1 trooper.sight_range=0");
+    scene_await(60, "mission drawn");
+    scene_poke(1, "health", "0");
+    scene_await(1, "kill target=1");
+    EXPECT_EQUAL(scene_player(0).deaths, 0);
+}
+
 Test(skirmish, at_the_time_limit_the_better_team_wins)
 {
     scene_start(LF_MODE_SKIRMISH, TRUCE NO_SPREAD "skirmish.team_size=1 skirmish.time_limit=10");

@@ -136,7 +136,7 @@ Test(stealth, a_carrier_who_leaves_drops_it)
     visit(1, OBJECTIVE);
     visit(1, AT(5, -8, 0));
     here.inputs[0].present = 0;
-    scene_run(1);
+    scene_await(1, "drop actor=1");
     here.inputs[0].present = 1;
     expect_a_drop();
 }
