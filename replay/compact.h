@@ -1,4 +1,4 @@
-/* Rewrites a finished journal with full chunks. It streams, so memory does not grow with length. */
+/* Rewrites a finished journal with long chunks. It streams, so memory does not grow with length. */
 #ifndef LOCKFIRE_REPLAY_COMPACT_H
 #define LOCKFIRE_REPLAY_COMPACT_H
 

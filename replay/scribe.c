@@ -80,7 +80,20 @@ static void write_pending(scribe *writer)
     writer->content.size = 0;
     write_u8(&writer->content, RECORD_CHUNK);
     write_content(writer, chunk_encode(&writer->content, &writer->pending, writer->checksums));
+    writer->ticks_total += writer->pending.count;
     writer->pending.count = 0;
+}
+
+/* A tear costs the whole chunk that it falls in, and each chunk costs a few hundred bytes. So
+ * compact chunks start short and grow with the file, faster where the user chose a small file. */
+static uint32_t chunk_length(const scribe *writer)
+{
+    if (writer->style == SCRIBE_JOURNAL)
+        return JOURNAL_CHUNK_TICKS;
+    uint64_t length = writer->ticks_total * (writer->checksums == LF_CHECKSUMS_TICK ? 1 : 3);
+    if (length < FIRST_CHUNK_TICKS)
+        return FIRST_CHUNK_TICKS;
+    return length < CHUNK_MAX_TICKS ? (uint32_t)length : CHUNK_MAX_TICKS;
 }
 
 void scribe_tick(scribe *writer, uint32_t tick, const lf_input inputs[LF_MAX_PLAYERS],
@@ -91,7 +104,7 @@ void scribe_tick(scribe *writer, uint32_t tick, const lf_input inputs[LF_MAX_PLA
         pending->first_tick = tick;
     memcpy(pending->inputs[pending->count], inputs, sizeof pending->inputs[0]);
     pending->checksums[pending->count++] = checksum;
-    if (pending->count == (writer->style == SCRIBE_JOURNAL ? JOURNAL_CHUNK_TICKS : CHUNK_MAX_TICKS))
+    if (pending->count == chunk_length(writer))
         write_pending(writer);
 }
 
@@ -101,6 +114,11 @@ void scribe_record(scribe *writer, const record *entry)
     bool stands_anywhere = entry->type == RECORD_NAME || entry->type == RECORD_EVIDENCE;
     if (writer->style == SCRIBE_JOURNAL || !stands_anywhere)
         write_pending(writer);
+    if (entry->type < RECORD_END && ++writer->mark_counts[entry->type] > TIMELINE_MAX_MARKS &&
+        !scribe_failed(writer))
+        error_set(&writer->error, LF_ERROR_LIMIT,
+                  "%s: a replay holds at most %d names, resyncs and pieces of evidence each",
+                  writer->out.name, TIMELINE_MAX_MARKS);
     writer->content.size = 0;
     record_encode(&writer->content, entry);
     write_content(writer, 0);

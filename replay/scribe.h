@@ -9,10 +9,12 @@
 #include "replay/sink.h"
 
 #define JOURNAL_CHUNK_TICKS 30
+/* Of a compact file. */
+#define FIRST_CHUNK_TICKS 60
 
 typedef enum scribe_style {
     SCRIBE_JOURNAL, /* small chunks, packed quickly: for a match in progress */
-    SCRIBE_COMPACT  /* full chunks, packed hard */
+    SCRIBE_COMPACT  /* growing chunks, packed hard */
 } scribe_style;
 
 typedef struct scribe {
@@ -24,6 +26,8 @@ typedef struct scribe {
     byte_writer content;
     uint64_t content_total;
     uint64_t stored_total;
+    uint64_t ticks_total;             /* in the chunks that are written */
+    uint32_t mark_counts[RECORD_END]; /* by type */
     chunk pending;
 } scribe;
 

@@ -64,6 +64,20 @@ Test(integrity, every_truncation_is_cut_short_with_a_verified_prefix_or_damaged_
     expect_every_truncation_to_be_noticed("compact");
 }
 
+Test(integrity, a_part_of_a_closed_file_keeps_ticks_in_proportion)
+{
+    const uint32_t total = 2000;
+    rig_record("match", LF_CHECKSUMS_TICK, total);
+    byte_reader file = rig_read("match");
+    size_t header = header_size("match");
+    for (uint32_t tenths = 1; tenths < 10; tenths++) {
+        uint32_t ticks = 0;
+        size_t size = header + (file.size - header) * tenths / 10;
+        cr_assert_eq(judge(file.bytes, size, &ticks), LF_ERROR_CUT_SHORT);
+        cr_expect_geq(ticks, total * tenths / 10 / 3, "%u ticks in %u tenths", ticks, tenths);
+    }
+}
+
 Test(integrity, every_flipped_bit_is_damage)
 {
     take *match = take_start("match", rig_cell(), LF_CHECKSUMS_TICK);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "replay/chunk.h"
+#include "sim/invariant.h"
 #include "tests/replay/rig.h"
 
 TestSuite(recorder, .fini = rig_finish);
@@ -53,16 +54,18 @@ Test(recorder, at_every_moment_the_file_lacks_under_30_ticks)
     take_close(match);
 }
 
-Test(recorder, closing_compacts_the_journal_into_full_chunks)
+Test(recorder, closing_compacts_the_journal_into_chunks_that_grow_to_full_length)
 {
     take *match = take_start("match", rig_cell(), LF_CHECKSUMS_SECOND);
-    take_play(match, CHUNK_MAX_TICKS + 10);
+    take_play(match, 3840 + CHUNK_MAX_TICKS + 10);
     size_t journal_size = rig_read("match").size;
     const lf_replay *replay = take_close(match);
     size_t count = 0;
     const span *spans = timeline_spans(&replay->line, &count);
-    cr_assert_eq(count, 2);
-    cr_assert_eq(spans[1].first_tick, CHUNK_MAX_TICKS);
+    const uint32_t first_ticks[] = {0, 60, 240, 960, 3840, 3840 + CHUNK_MAX_TICKS};
+    cr_assert_eq(count, COUNT_OF(first_ticks));
+    for (size_t i = 0; i < count; i++)
+        cr_expect_eq(spans[i].first_tick, first_ticks[i]);
     cr_assert_lt(replay->size, journal_size / 2);
     cr_assert(lf_replay_verify(replay, NULL, NULL));
 }
@@ -162,6 +165,18 @@ Test(recorder, a_skipped_tick_stops_the_recording)
     cr_assert_not(lf_recorder_close(match->recorder, match->world, &error));
     cr_assert_eq(error.code, LF_ERROR_ARGUMENT);
     cr_assert_eq(rig_verify("match").ticks_compared, 30);
+}
+
+Test(recorder, more_names_than_a_reader_takes_stop_the_recording_and_do_not_damage_it)
+{
+    take *match = take_start("match", rig_cell(), LF_CHECKSUMS_TICK);
+    take_play(match, 30);
+    for (uint32_t i = 0; i <= TIMELINE_MAX_MARKS; i++)
+        lf_recorder_name(match->recorder, 0, "again");
+    lf_error error;
+    cr_assert_not(lf_recorder_close(match->recorder, match->world, &error));
+    cr_assert_eq(error.code, LF_ERROR_LIMIT);
+    cr_assert_eq(rig_verify("match").error.code, LF_ERROR_CUT_SHORT);
 }
 
 static long peak_kilobytes(void)
