@@ -13,25 +13,21 @@ static int cut_replay(const arguments *given, const lf_replay *replay)
     tick_range range;
     rewrite_result result;
     lf_error error;
-    if (!range_given(given, &range, &error) ||
-        !rewrite_as_given(given, replay, (rewrite_plan){.from = range.from, .to = range.to},
-                          &result, &error))
+    if (!range_given(given, &range, &error))
+        return fail(&error);
+    rewrite_plan plan = {.from = range.from, .to = range.to};
+    if (!rewrite_as_given(given, replay, plan, &result, &error))
         return fail(&error);
 
     bool reached = range.to < lf_replay_end_tick(replay);
     if (!reached && option_given(given, "to"))
         print_warning("--to: the replay ends with tick %" PRIu32, result.end_tick - 1);
-    int status = STATUS_OK;
-    /* A recording that stopped early gives a whole part, but damage is never passed over. */
-    if (!lf_replay_whole(replay, &error) && error.code == LF_ERROR_DAMAGED)
-        status = fail(&error);
-    else if (!reached && !lf_replay_whole(replay, &error))
+    if (!lf_replay_whole(replay, &error) && (!reached || error.code == LF_ERROR_DAMAGED))
         print_warning("%s", error.message);
-    if (result.first_mismatch == NO_TICK)
-        return status;
-    print_warning("%s diverges at tick %" PRIu32 ", as the whole replay does", output,
-                  result.first_mismatch);
-    return status == STATUS_OK ? STATUS_DIVERGED : status;
+    if (result.first_mismatch != NO_TICK)
+        print_warning("%s diverges at tick %" PRIu32 ", where %s differs from the simulation too",
+                      output, result.first_mismatch, operand_at(given, 0));
+    return (int)rewrite_status(replay, &plan, &result);
 }
 
 static int run_cut(const arguments *given)

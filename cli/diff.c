@@ -1,5 +1,6 @@
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "cli/finding_output.h"
 #include "cli/replay_file.h"
@@ -114,15 +115,22 @@ static json_t *comparison_json(const comparison *job)
     return result;
 }
 
+static bool is_stream(const char *path)
+{
+    struct stat facts;
+    return strcmp(path, "-") == 0 || (stat(path, &facts) == 0 && S_ISFIFO(facts.st_mode));
+}
+
 static bool check_usage(const arguments *given, lf_error *error)
 {
     bool against = option_given(given, "against");
     if (against && operand_count(given) > 1)
         return error_set(error, LF_ERROR_ARGUMENT,
                          "--against takes one file; put a command of several words in quotes");
-    if (against && strcmp(operand_at(given, 0), "-") == 0)
+    if (against && is_stream(operand_at(given, 0)))
         return error_set(error, LF_ERROR_ARGUMENT,
-                         "--against cannot share standard input with the other build; name a file");
+                         "--against cannot share a pipe or standard input with the other build; "
+                         "name a file");
     if (!against && operand_count(given) < 2)
         return error_set(error, LF_ERROR_ARGUMENT,
                          "diff needs a second file, or --against COMMAND");
@@ -163,6 +171,14 @@ static int with_faults(const comparison *job, int status)
     return status;
 }
 
+/* Where files share no tick, a fault in one is the likelier cause than bad usage. */
+static int report_nothing_shared(const comparison *job, const lf_error *error)
+{
+    int usage = fail(error);
+    int fault = with_faults(job, STATUS_OK);
+    return fault != STATUS_OK ? fault : usage;
+}
+
 static int report_comparison(const arguments *given, const comparison *job)
 {
     const finding *found = &job->report.found;
@@ -183,8 +199,8 @@ static int run_diff(const arguments *given)
     int status = STATUS_OK;
     if (check_usage(given, &error) && compare(given, &job, &error))
         status = report_comparison(given, &job);
-    else if (error.code == LF_ERROR_RANGE) /* a fault may be why no tick is shared */
-        status = with_faults(&job, fail(&error));
+    else if (error.code == LF_ERROR_RANGE)
+        status = report_nothing_shared(&job, &error);
     else
         status = fail(&error);
     finding_free(&job.report.found);

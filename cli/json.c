@@ -49,7 +49,7 @@ json_t *json_checksum(uint64_t checksum)
 json_t *json_result(exit_status status, uint32_t ticks, uint64_t checksum)
 {
     return json_pack("{sssIso}", "status", status_name(status), "ticks", (json_int_t)ticks,
-                     "checksum", json_checksum(checksum));
+                     "checksum", ticks > 0 ? json_checksum(checksum) : json_null());
 }
 
 void print_json(json_t *value)

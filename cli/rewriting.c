@@ -24,6 +24,15 @@ const option rewrite_options[] = {
     {0},
 };
 
+exit_status rewrite_status(const lf_replay *replay, const rewrite_plan *plan,
+                           const rewrite_result *result)
+{
+    /* A recording that stopped early gives a whole part, but damage is never passed over. */
+    if (replay->fault.code == LF_ERROR_DAMAGED)
+        return STATUS_DAMAGED;
+    return !plan->accept && result->first_mismatch != NO_TICK ? STATUS_DIVERGED : STATUS_OK;
+}
+
 bool rewrite_as_given(const arguments *given, const lf_replay *replay, rewrite_plan plan,
                       rewrite_result *result, lf_error *error)
 {
@@ -41,9 +50,8 @@ bool rewrite_as_given(const arguments *given, const lf_replay *replay, rewrite_p
     print_note("Recorded ticks %" PRIu32 " to %" PRIu32 " to %s", result->first_tick,
                result->end_tick - 1, plan.path);
     if (option_given(given, "json")) {
-        bool diverges = !plan.accept && result->first_mismatch != NO_TICK;
         json_t *object =
-            json_result(diverges ? STATUS_DIVERGED : STATUS_OK, result->end_tick, result->checksum);
+            json_result(rewrite_status(replay, &plan, result), result->end_tick, result->checksum);
         if (result->first_mismatch != NO_TICK)
             (void)json_object_set_new(object, "tick", json_integer(result->first_mismatch));
         (void)json_object_set_new(object, "first_tick", json_integer(result->first_tick));

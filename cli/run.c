@@ -78,6 +78,10 @@ static bool load_setup(run *job, const arguments *given, lf_error *error)
     lf_replay *like = lf_replay_open(option_text(given, "like"), error);
     if (like == NULL)
         return false;
+    if (!lf_replay_whole(like, error) && error->code == LF_ERROR_DAMAGED) {
+        lf_replay_destroy(like);
+        return false;
+    }
     job->setup = match_setup_like(given, lf_replay_setup(like), error);
     if (lf_replay_first_tick(like) > 0)
         print_warning("%s begins in mid-match; this run takes only its setup, and begins at tick 0",

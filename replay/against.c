@@ -77,6 +77,8 @@ static bool compare_ticks(inquiry *job, runner *run, child *other, lf_error *err
         }
         report->found.ticks_compared++;
     }
+    report->stances[0].fresh = report->stances[1].fresh =
+        run->diverged.tick == NO_TICK ? FRESH_AGREES : FRESH_DIFFERS;
     return true;
 }
 

@@ -28,12 +28,15 @@ typedef struct lf_recorder lf_recorder;
 
 /* Begins a replay at `path`. From then on, a crash loses at most the last 30 ticks. If a later
  * write fails, `warn` (which may be NULL) hears of it once, recording stops, and a file that was at
- * `path` before is put back. */
+ * `path` before is put back. The path "-" is refused.
+ *
+ * The other recorder functions accept a NULL recorder, and then do nothing. */
 LF_API lf_recorder *lf_recorder_create(const char *path, const lf_setup *setup,
                                        lf_checksums checksums, lf_warning_fn *warn, void *context,
                                        lf_error *error);
 
-/* Names a seat's player from the next tick on. At most 63 bytes are kept. */
+/* Names a seat's player from the next tick on. At most 63 bytes are kept. A replay holds up to
+ * 16,384 names and as many resyncs; one more stops the recording as a failed write does. */
 LF_API void lf_recorder_name(lf_recorder *recorder, uint32_t seat, const char *name);
 
 /* Records the tick that `world` has just run with `inputs`. Call it after every step. */
@@ -45,7 +48,7 @@ LF_API void lf_recorder_tick(lf_recorder *recorder, const lf_input inputs[LF_MAX
 LF_API void lf_recorder_resync(lf_recorder *recorder, const lf_world *world);
 
 /* Ends the file with the outcome in `world` (which may be NULL), compacts it, and frees the
- * recorder. False if the replay is not whole. Accepts a NULL recorder. */
+ * recorder. False if the replay is not whole. */
 LF_API bool lf_recorder_close(lf_recorder *recorder, const lf_world *world, lf_error *error);
 
 /* ---- Reading ---- */
@@ -53,7 +56,8 @@ LF_API bool lf_recorder_close(lf_recorder *recorder, const lf_world *world, lf_e
 typedef struct lf_replay lf_replay;
 
 /* Reads a replay, which need not be trusted. One that is cut short or damaged after its header
- * opens too, with the ticks before the fault: ask `lf_replay_whole`. */
+ * opens too, with the ticks before the fault: ask `lf_replay_whole`. The path "-" reads standard
+ * input to its end. */
 LF_API lf_replay *lf_replay_open(const char *path, lf_error *error);
 
 /* The same from bytes, which it copies. `name` is for messages. */
@@ -72,7 +76,8 @@ LF_API const lf_setup *lf_replay_setup(const lf_replay *replay);
 LF_API uint32_t lf_replay_first_tick(const lf_replay *replay);
 LF_API uint32_t lf_replay_end_tick(const lf_replay *replay);
 
-/* The name of a seat's player at a tick, or "". It is UTF-8 with no control characters. */
+/* The name of a seat's player at a tick, or "". It is UTF-8 with no control characters, and the
+ * replay owns it. */
 LF_API const char *lf_replay_name(const lf_replay *replay, uint32_t seat, uint32_t tick);
 
 /* Simulates the replay again and compares every checksum. True only if it is whole and all agree.
@@ -83,7 +88,8 @@ LF_API bool lf_replay_verify(const lf_replay *replay, uint32_t *bad_tick, lf_err
 
 typedef struct lf_playback lf_playback;
 
-/* A playback before the first recorded tick. It keeps keyframes as it goes, in at most 96 MiB. */
+/* A playback before the first recorded tick. It keeps keyframes as it goes, in at most 96 MiB.
+ * It shows this build's simulation, and plays on past a wrong checksum: ask `lf_replay_verify`. */
 LF_API lf_playback *lf_playback_create(const lf_replay *replay, lf_error *error);
 LF_API void lf_playback_destroy(lf_playback *playback);
 
@@ -98,7 +104,7 @@ LF_API bool lf_playback_step(lf_playback *playback, lf_error *error);
 LF_API bool lf_playback_seek(lf_playback *playback, uint32_t tick, lf_error *error);
 
 /* The playback's own world, and the LF_MAX_PLAYERS inputs of the tick that it last ran. The
- * pointers stay the same for the playback's life. */
+ * pointers stay the same for the playback's life. That tick is `lf_world_ticks` less one. */
 LF_API const lf_world *lf_playback_world(const lf_playback *playback);
 LF_API const lf_input *lf_playback_inputs(const lf_playback *playback);
 

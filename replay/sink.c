@@ -91,6 +91,10 @@ static bool open_temporary(sink *out, const struct stat *old)
 bool sink_open(sink *out, const char *path, lf_error *error)
 {
     *out = (sink){.descriptor = -1};
+    /* Readers take "-" for standard input, so they would not find a file of that name. */
+    if (strcmp(path, "-") == 0)
+        return error_set(error, LF_ERROR_ARGUMENT,
+                         "-: this cannot go to standard output; name a file");
     if (!copy_path(out->name, path))
         return cannot_write(out, error);
     struct stat old;
