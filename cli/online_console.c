@@ -104,8 +104,7 @@ static void take_character(console *self, char character)
     obey(self->online, text_trim(self->line));
 }
 
-/* Waits a little, and acts on whatever is typed. Until the peer is let in, lines wait their turn.
- */
+/* Waits a little, and acts on whatever is typed. Lines wait until the peer has been let in. */
 static void attend(console *self, session_phase phase)
 {
     bool reads = !self->ended && phase != SESSION_CONNECTING &&

@@ -12,7 +12,8 @@
  * belongs to one thread at a time. Times are microseconds on any clock that never runs back.
  *
  * The world stops stepping a few seconds after `lf_world_finished`, and it is then for the owner to
- * leave. A player whose loop rests for 1.5 s is dropped, and returns when it runs again. */
+ * leave. A player whose loop rests for about 1.5 s is dropped, and returns when it runs again. The
+ * last ticks that they ran before the drop may differ from those that the others agreed on. */
 #ifndef LOCKFIRE_NET_H
 #define LOCKFIRE_NET_H
 
@@ -22,12 +23,14 @@
 extern "C" {
 #endif
 
-/* Only peers of one protocol version play together. */
+/* Only peers of one protocol version play together. A later release may have a higher one. */
 #define LF_PROTOCOL_VERSION 1
+/* No datagram is longer, in any version. */
 #define LF_MAX_DATAGRAM 1200
 
-/* Where a peer is, in the transport's own terms, with unused bytes zero. Peers compare addresses
- * and pass them on to each other, and never look inside. */
+/* Where a peer is, in the transport's own terms, with unused bytes zero. All zero is nowhere.
+ * Peers compare addresses and pass them on to each other, and never look inside. So a peer may ask
+ * to send to an address that makes no sense here: drop that datagram, and others will forward. */
 typedef struct lf_address {
     uint8_t bytes[24];
 } lf_address;
@@ -35,9 +38,9 @@ typedef struct lf_address {
 typedef enum lf_peer_state {
     LF_PEER_CONNECTING = 0, /* no member has let this peer in yet */
     LF_PEER_LOBBY = 1,      /* in the session, before the match */
-    LF_PEER_SYNCING = 2,    /* loading another's world: to join, to return, or after a desync */
+    LF_PEER_SYNCING = 2,    /* loading a world and catching up: to join, return or be repaired */
     LF_PEER_PLAYING = 3,
-    LF_PEER_CUT_OFF = 4, /* too few players are in reach; after 30 s it goes on without the rest */
+    LF_PEER_CUT_OFF = 4, /* too few players are in reach; in the end it goes on without the rest */
     LF_PEER_CLOSED = 5,  /* it has left, and has nothing more to send */
     LF_PEER_FAILED = 6
 } lf_peer_state;
@@ -45,8 +48,8 @@ typedef enum lf_peer_state {
 typedef struct lf_peer lf_peer;
 
 /* Opens a session whose match starts when `players` players are in, this one among them. `code` is
- * the secret that joiners need. `name` is the player's, or NULL; whoever restarts under the same
- * name gets the same seat. The setup is copied. */
+ * the secret that joiners need, and is slowly stretched into a key. `name` is the player's, or
+ * NULL; whoever restarts under the same name gets the same seat. All three are copied. */
 LF_API lf_peer *lf_peer_host(const lf_setup *setup, uint32_t players, const char *code,
                              const char *name, lf_error *error);
 
@@ -60,8 +63,8 @@ LF_API void lf_peer_destroy(lf_peer *peer);
 LF_API void lf_peer_receive(lf_peer *peer, uint64_t now, const lf_address *from, const void *bytes,
                             size_t size);
 
-/* Lets time pass. `input` is what the local player is doing; a button that was down at any call
- * reaches the next tick, however short the press. */
+/* Lets time pass. `input` is what the local player is doing, and its `present` is ignored. A button
+ * that was down at any call reaches the next input that is sent, however short the press. */
 LF_API void lf_peer_update(lf_peer *peer, uint64_t now, lf_input input);
 
 /* Runs one tick of the world, if it is due and everybody's input for it is there. */
@@ -78,16 +81,21 @@ LF_API lf_peer_state lf_peer_status(const lf_peer *peer, lf_error *error);
 
 /* The match's setup and its confirmed world, each NULL while there is none, and the LF_MAX_PLAYERS
  * inputs of the tick that `lf_peer_step` last ran. They last until the next call that changes the
- * peer; to keep the setup, load a copy from `lf_setup_bytes`. After LF_PEER_SYNCING the world is
- * another's snapshot, and its tick count may have jumped. */
+ * peer; to keep the setup, load a copy from `lf_setup_bytes`. */
 LF_API const lf_setup *lf_peer_setup(const lf_peer *peer);
 LF_API const lf_world *lf_peer_world(const lf_peer *peer);
 LF_API const lf_input *lf_peer_inputs(const lf_peer *peer);
 
+/* How often the world has been replaced by another's snapshot, whose tick count may be higher or
+ * lower. That never happens in `lf_peer_step`. To record, look before stepping, and call
+ * `lf_recorder_resync` if this has gone up. */
+LF_API uint32_t lf_peer_resyncs(const lf_peer *peer);
+
 /* The local player's seat, or -1 while they have none. */
 LF_API int32_t lf_peer_seat(const lf_peer *peer);
 
-/* How many desyncs this peer has seen. If any, `tick` gets the latest one's first bad tick. */
+/* How many desyncs this peer has seen. If any, `tick` (which may be NULL) gets the latest one's
+ * first bad tick. */
 LF_API uint32_t lf_peer_desyncs(const lf_peer *peer, uint32_t *tick);
 
 #ifdef __cplusplus

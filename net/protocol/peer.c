@@ -93,8 +93,10 @@ lf_peer *lf_peer_host(const lf_setup *setup, uint32_t players, const char *code,
 
 lf_peer *lf_peer_join(const lf_address *member, const char *code, const char *name, lf_error *error)
 {
-    if (member == NULL) {
-        (void)error_set(error, LF_ERROR_ARGUMENT, "a joiner needs a member's address");
+    static const lf_address nowhere;
+    if (member == NULL || memcmp(member, &nowhere, sizeof nowhere) == 0) {
+        (void)error_set(error, LF_ERROR_ARGUMENT,
+                        "a joiner needs a member's address, which is not all zero");
         return NULL;
     }
     peer_options options;

@@ -38,6 +38,11 @@ const lf_world *lf_peer_world(const lf_peer *peer)
     return peer->game.begun ? peer->game.world : NULL;
 }
 
+uint32_t lf_peer_resyncs(const lf_peer *peer)
+{
+    return peer->transfer.loads;
+}
+
 int32_t lf_peer_seat(const lf_peer *peer)
 {
     return roster_own_seat(&peer->agreed, peer->self);

@@ -132,7 +132,7 @@ typedef struct transfer_state {
     uint64_t donor_id;
     uint64_t progress_at;
     uint64_t alone_since; /* or 0 */
-    uint32_t attempts, failures;
+    uint32_t attempts, failures, loads;
     bool catching_up; /* the donor forwards everybody's inputs meanwhile */
 } transfer_state;
 

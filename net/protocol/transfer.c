@@ -90,6 +90,7 @@ static void load_snapshot(lf_peer *peer, byte_reader *parcel)
         return;
     }
     peer->transfer.failures = 0;
+    peer->transfer.loads++;
     peer->transfer.catching_up = !peer->inputs.live;
     game_resume(peer, hash);
     peer_announce(peer, (peer_news){.kind = NEWS_LOAD, .reason = game->reason});

@@ -41,7 +41,7 @@ lf_setup *session_copy_setup(session *online, uint32_t match, lf_error *error)
 
 static void fill_frame(const session *online, const peer_report *report, session_frame *frame)
 {
-    frame->resyncs = online->resyncs;
+    frame->resyncs = lf_peer_resyncs(online->peer);
     frame->seat = lf_peer_seat(online->peer);
     memcpy(frame->confirmed, lf_peer_inputs(online->peer), sizeof frame->confirmed);
     frame->pending_count = peer_pending(online->peer, frame->pending, SESSION_MAX_PENDING);

@@ -117,7 +117,6 @@ static void take_news(void *context, const peer_news *news)
     case NEWS_LOAD:
         begin_match(online);
         recorder_resync(online->tape.recorder, news->reason, lf_peer_world(online->peer));
-        online->resyncs++;
         break;
     case NEWS_VOID:
         recorder_void(online->tape.recorder, news->tick);

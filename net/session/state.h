@@ -42,7 +42,6 @@ struct session {
 
     recording tape;
     int32_t last_seat;
-    uint32_t resyncs;
     uint64_t updated_at, stepped_at;
 
     /* Rings, counted from the session's start. */

@@ -204,9 +204,9 @@ static void take_turn(network_node *node)
     }
     lf_peer_update(node->peer, network_clock(node), (lf_input){0});
     send_all(node);
+    if (node->net->step != NULL)
+        node->net->step(node->net->context, node);
     while (lf_peer_step(node->peer)) {
-        if (node->net->stepped != NULL)
-            node->net->stepped(node->net->context, node);
     }
     node->wake_at = now + TURN_US + peer_idle_us(node->peer);
 

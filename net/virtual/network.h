@@ -60,11 +60,11 @@ struct network {
     spoiler in_flight;
     size_t largest_datagram;
 
-    /* May be NULL. They replace the made-up players, see each datagram sent, and each tick run. */
+    /* May be NULL. They replace the made-up players, see each datagram sent, and run due ticks. */
     lf_input (*script)(void *context, uint32_t seat, uint32_t tick);
     void (*tap)(void *context, const network_node *from, const lf_address *to, const uint8_t *bytes,
                 size_t size);
-    void (*stepped)(void *context, const network_node *node);
+    void (*step)(void *context, const network_node *node);
     void *context;
 
     uint32_t node_count;

@@ -223,3 +223,15 @@ Test(joining, a_rematch_has_a_new_seed_and_takes_joiners_on_the_same_invite)
     cr_assert_eq(lf_setup_seed(report_of(late).setup), lf_setup_seed(report_of(host).setup));
     party_end(net);
 }
+
+Test(joining, the_public_calls_refuse_unfit_arguments)
+{
+    lf_error errors[5] = {0};
+    cr_assert_null(lf_peer_host(NULL, 2, "code", NULL, &errors[0]));
+    cr_assert_null(lf_peer_host(party_setup(), LF_MAX_PLAYERS + 1, "code", NULL, &errors[1]));
+    cr_assert_null(lf_peer_host(party_setup(), 2, "", NULL, &errors[2]));
+    cr_assert_null(lf_peer_join(&(lf_address){{1}}, NULL, NULL, &errors[3]));
+    cr_assert_null(lf_peer_join(&(lf_address){{0}}, "code", NULL, &errors[4]));
+    for (uint32_t i = 0; i < 5; i++)
+        cr_assert_eq(errors[i].code, LF_ERROR_ARGUMENT);
+}
