@@ -25,8 +25,8 @@ static int cut_replay(const arguments *given, const lf_replay *replay)
     if (!lf_replay_whole(replay, &error) && (!reached || error.code == LF_ERROR_DAMAGED))
         print_warning("%s", error.message);
     if (result.first_mismatch != NO_TICK)
-        print_warning("%s diverges at tick %" PRIu32 ", where %s differs from the simulation too",
-                      output, result.first_mismatch, operand_at(given, 0));
+        print_warning("%s diverges at tick %" PRIu32 ", as that part of %s does", output,
+                      result.first_mismatch, operand_at(given, 0));
     return (int)rewrite_status(replay, &plan, &result);
 }
 

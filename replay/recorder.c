@@ -212,7 +212,7 @@ void recorder_copy_record(lf_recorder *recorder, const record *entry)
         add_record(recorder, entry);
 }
 
-static void add_end(lf_recorder *recorder, const lf_world *world)
+static record end_record(const lf_recorder *recorder, const lf_world *world)
 {
     record end = {.type = RECORD_END, .tick = recorder->next_tick};
     if (world != NULL && !recorder->adrift && lf_world_ticks(world) == recorder->next_tick) {
@@ -220,7 +220,7 @@ static void add_end(lf_recorder *recorder, const lf_world *world)
         end.checksum = lf_world_checksum(world);
         end.outcome = outcome_of(world);
     }
-    add_record(recorder, &end);
+    return end;
 }
 
 static bool finish_file(lf_recorder *recorder, lf_error *error)
@@ -239,13 +239,20 @@ static bool finish_file(lf_recorder *recorder, lf_error *error)
     return true;
 }
 
+bool recorder_close_with(lf_recorder *recorder, const record *end, lf_error *error)
+{
+    if (recorder == NULL)
+        return true;
+    recorder_copy_record(recorder, end);
+    bool whole = finish_file(recorder, error);
+    recorder_discard(recorder);
+    return whole;
+}
+
 bool lf_recorder_close(lf_recorder *recorder, const lf_world *world, lf_error *error)
 {
     if (recorder == NULL)
         return true;
-    if (is_recording(recorder))
-        add_end(recorder, world);
-    bool whole = finish_file(recorder, error);
-    recorder_discard(recorder);
-    return whole;
+    record end = end_record(recorder, world);
+    return recorder_close_with(recorder, &end, error);
 }

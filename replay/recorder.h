@@ -55,4 +55,7 @@ struct record;
 /* Adds a name or evidence from another replay, as it stands there. */
 void recorder_copy_record(lf_recorder *recorder, const struct record *entry);
 
+/* `lf_recorder_close` with another replay's end record. */
+bool recorder_close_with(lf_recorder *recorder, const struct record *end, lf_error *error);
+
 #endif

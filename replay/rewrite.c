@@ -1,6 +1,9 @@
 #include "replay/rewrite.h"
 
+#include <inttypes.h>
+
 #include "replay/reader.h"
+#include "sim/load/error.h"
 #include "sim/load/text.h"
 
 typedef struct rewriter {
@@ -25,6 +28,12 @@ static void copy_names(const rewriter *job)
     }
 }
 
+static void note_mismatch(const rewriter *job, uint32_t tick)
+{
+    if (job->result->first_mismatch == NO_TICK)
+        job->result->first_mismatch = tick;
+}
+
 /* Stores the state that the begun tick starts from, if the ticks written so far do not give it. */
 static void copy_resync(const rewriter *job)
 {
@@ -36,6 +45,9 @@ static void copy_resync(const rewriter *job)
     /* A repair says that the file has diverged, which this one has not, or not any more. */
     if (reason == RESYNC_REPAIR && (job->plan->accept || tick == job->result->first_tick))
         reason = RESYNC_REJOIN;
+    uint32_t repaired = job->replay->line.repaired_tick;
+    if (reason == RESYNC_REPAIR)
+        note_mismatch(job, repaired >= job->result->first_tick ? repaired : tick);
     recorder_resync(job->recorder, reason, job->run.world);
 }
 
@@ -63,10 +75,16 @@ static bool copy_tick(rewriter *job, lf_error *error)
     runner_end_tick(run);
 
     uint64_t checksum = lf_world_checksum(run->world);
-    if (run->mismatched && job->result->first_mismatch == NO_TICK)
-        job->result->first_mismatch = run->tick.tick;
-    if (run->mismatched && !job->plan->accept)
+    if (run->mismatched)
+        note_mismatch(job, run->tick.tick);
+    if (run->mismatched && !job->plan->accept) {
+        if (job->plan->checksums != job->replay->checksums)
+            return error_set(error, LF_ERROR_ARGUMENT,
+                             "%s: it diverges at tick %" PRIu32 ", so its recorder's other "
+                             "checksums cannot be known; drop --checksums",
+                             job->replay->name, run->tick.tick);
         checksum = run->tick.actual.bits;
+    }
     recorder_tick_hashed(job->recorder, run->tick.inputs, run->tick.tick, checksum);
     return copy_evidence(job, error);
 }
@@ -86,6 +104,22 @@ static bool copy_ticks(rewriter *job, lf_error *error)
     return true;
 }
 
+/* Once a replay has diverged, this build's outcome may not be the recorded match's. */
+static bool close_copy(const rewriter *job, lf_error *error)
+{
+    const lf_replay *replay = job->replay;
+    const runner *run = &job->run;
+    bool confirmed = run->tick.actual.mask != 0 && !run->mismatched;
+    if (job->plan->accept || run->diverged.tick == NO_TICK || confirmed)
+        return lf_recorder_close(job->recorder, run->world, error);
+    record end = {.type = RECORD_END,
+                  .tick = run->position,
+                  .has_outcome = replay->has_outcome && run->position == lf_replay_end_tick(replay),
+                  .checksum = replay->last_checksum,
+                  .outcome = replay->outcome};
+    return recorder_close_with(job->recorder, &end, error);
+}
+
 bool rewrite_replay(const lf_replay *replay, const rewrite_plan *plan, rewrite_result *result,
                     lf_error *error)
 {
@@ -96,10 +130,8 @@ bool rewrite_replay(const lf_replay *replay, const rewrite_plan *plan, rewrite_r
     bool fine = job.recorder != NULL &&
                 runner_start(&job.run, replay, setup, plan->watcher, error) &&
                 copy_ticks(&job, error);
-    /* After a divergence that stays, this build's outcome is not the recorded match's. */
-    const lf_world *outcome_world = job.run.mismatched && !plan->accept ? NULL : job.run.world;
     if (fine)
-        fine = lf_recorder_close(job.recorder, outcome_world, error);
+        fine = close_copy(&job, error);
     else
         recorder_discard(job.recorder);
     runner_free(&job.run);

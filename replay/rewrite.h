@@ -10,7 +10,7 @@ typedef struct rewrite_plan {
     lf_checksums checksums;
     uint32_t from, to; /* inclusive; the old replay must hold a tick between them */
     /* Whether this build's checksums replace those that differ. Otherwise a divergence stays in the
-     * new replay, with its evidence. */
+     * new replay, with its evidence, which fails unless `checksums` is the old replay's. */
     bool accept;
     progress watcher;
 } rewrite_plan;

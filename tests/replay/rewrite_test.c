@@ -37,6 +37,22 @@ Test(rewrite, a_cut_keeps_a_divergence_with_its_evidence)
     cr_assert_not_null(marks_evidence_at(rig_open("part"), 60));
 }
 
+Test(rewrite, a_cut_reports_a_repair_in_it_as_verify_does)
+{
+    take *match = take_start("match", rig_sandbox(), LF_CHECKSUMS_TICK);
+    take_play(match, 51);
+    recorder_desync(match->recorder, 50, lf_world_checksum(match->world), NULL, 0);
+    take_play(match, 80);
+    recorder_resync(match->recorder, RESYNC_REPAIR, match->world);
+    take_play(match, 100);
+    const lf_replay *repaired = take_close(match);
+    for (uint32_t from = 40; from <= 80; from += 20) {
+        rewrite_result part = rewrite(repaired, "part", (rewrite_plan){.from = from, .to = 99});
+        cr_assert_eq(part.first_mismatch, rig_verify("part").diverged.tick, "from %u", from);
+        cr_assert_eq(part.first_mismatch == NO_TICK, from == 80);
+    }
+}
+
 Test(rewrite, accepting_a_divergence_gives_the_file_that_a_clean_run_records)
 {
     rewrite(rig_record_poked("match", LF_CHECKSUMS_TICK, 100, 60), "match",
