@@ -3,6 +3,13 @@
 #include "sim/physics/movement.h"
 #include "sim/physics/overlap.h"
 
+/* No AI shifts a player who stands still. Another player can, so nobody blocks a door for good. */
+static bool holds_ground(const actor *body, const actor *other)
+{
+    return body->grounded && vec_is_zero(body->wish) && other->kind != LF_KIND_PLAYER &&
+           other->kind != LF_KIND_CRATE;
+}
+
 /* The other body gives way first. Whatever it will not or cannot give, the player does. */
 static void part(const lf_world *world, actor *body, actor *other)
 {
@@ -11,6 +18,8 @@ static void part(const lf_world *world, actor *body, actor *other)
     lf_vec3 way_out = overlap_way_out(&theirs, &mine);
     if (vec_is_zero(way_out))
         return;
+    if (theirs.mass != ANCHORED && holds_ground(body, other))
+        mine.mass = ANCHORED;
     lf_vec3 given = overlap_share(&theirs, &mine, way_out);
     if (!vec_is_zero(given))
         given = movement_displace(world, other, given);

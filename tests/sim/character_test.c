@@ -197,3 +197,22 @@ Test(character, cannot_walk_through_or_shift_a_dummy)
     cr_expect(vec_equal(scene_actor(2).position, post));
     EXPECT_EQUAL(scene_count("ai") + scene_count("shot"), 0);
 }
+
+Test(character, standing_still_is_not_shifted_by_a_pack_of_trackers)
+{
+    for (int32_t i = 0; i < 12; i++)
+        scene_place("npc_tracker", AT(8, i, 1), NULL);
+    scene_start(LF_MODE_SANDBOX, "damage.scale=0");
+    scene_run(10 * LF_TICK_RATE);
+    EXPECT_EQUAL(flat_length(scene_actor(1).position), 0);
+    EXPECT_BETWEEN(flat_length(scene_actor(2).position), 0.5, 2);
+}
+
+Test(character, standing_still_makes_a_trooper_go_round)
+{
+    scene_place("npc_trooper", AT(-8, 0, 1), "team=1");
+    scene_place("info_poi", AT(8, 0, 1), NULL);
+    scene_start(LF_MODE_SANDBOX, NULL);
+    EXPECT_NEAR(real(scene_await(10 * LF_TICK_RATE, "ai holding").position.x), 8, 1.2);
+    EXPECT_EQUAL(flat_length(scene_actor(1).position), 0);
+}
