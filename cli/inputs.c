@@ -10,7 +10,7 @@ static void warn_of_resyncs(const lf_replay *replay)
     size_t count = 0;
     const replay_resync *resyncs = marks_resyncs(replay, &count);
     if (count > 0)
-        print_warning("%s starts from a snapshot at tick %" PRIu32
+        print_warning("%s loads a snapshot before tick %" PRIu32
                       ", so its inputs alone may not give the same match",
                       replay->name, resyncs[0].tick);
 }
