@@ -169,6 +169,22 @@ static void played_area(const lf_setup *setup, vec3s box[2])
     }
 }
 
+/* How far back from `focus` a camera must stand to have all of `area` in its picture. */
+static float range_to_show(const camera *view, vec3s focus, const vec3s area[2])
+{
+    camera_axes axes = camera_get_axes(view);
+    float focal = 2 * camera_focal_length(view);
+    float range = 0;
+    for (uint32_t i = 0; i < 8; i++) {
+        vec3s corner = space_point(area[i & 1U].x, area[i >> 1U & 1U].y, area[i >> 2U].z);
+        vec3s way = glms_vec3_sub(corner, focus);
+        float across = fabsf(glms_vec3_dot(way, axes.right)) / (float)view->width;
+        float along = fabsf(glms_vec3_dot(way, axes.up)) / (float)view->height;
+        range = fmaxf(range, focal * fmaxf(across, along) - glms_vec3_dot(way, axes.forward));
+    }
+    return range;
+}
+
 static void look_from_above(rig *mount, const cast *actors, const cast_member *member, camera *view,
                             float seconds)
 {
@@ -178,7 +194,10 @@ static void look_from_above(rig *mount, const cast *actors, const cast_member *m
     vec3s size = glms_vec3_sub(area[1], area[0]);
     /* The near side of the area looks larger, and needs more of the picture. */
     vec3s focus = space_along(glms_aabb_center(area), space_point(0, -1, 0), 0.08F * size.y);
-    float range = 1.35F * fmaxf(size.y, size.x * (float)view->height / (float)view->width);
+    view->yaw = GLM_PI_2f;
+    view->pitch = OVERHEAD_PITCH;
+    view->field_of_view = OVERHEAD_FIELD_OF_VIEW;
+    float range = range_to_show(view, focus, area);
     float roof = roof_over_spawns(actors->setup->level);
     bool roofed = actors->indoors;
     if (member) {
@@ -191,9 +210,6 @@ static void look_from_above(rig *mount, const cast *actors, const cast_member *m
     mount->roof = ease(mount, mount->roof, roofed ? fminf(roof, open) : open, 8, seconds);
     view->cuts_roof = mount->roof < open - 0.5F;
     view->roof = roundf(mount->roof * 8) / 8 + 0.05F; /* off the grid that brushes are built on */
-    view->yaw = GLM_PI_2f;
-    view->pitch = OVERHEAD_PITCH;
-    view->field_of_view = OVERHEAD_FIELD_OF_VIEW;
     view->position = space_along(focus, space_direction(view->yaw, view->pitch), -range);
 }
 

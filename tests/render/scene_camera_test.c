@@ -40,6 +40,25 @@ Test(scene_camera, a_ray_through_a_pixel_projects_back_onto_it)
     cr_assert_not(camera_project(&view, space_along(view.position, ray, -17), &at));
 }
 
+Test(scene_camera, overhead_with_nobody_to_follow_shows_all_of_a_tall_level)
+{
+    test_map map = {0};
+    map_room(&map, 20, 40);
+    map_point_entity(&map, "info_player_start", AT(0, -15, 1), NULL);
+    map_box(&map, AT(13, 13, 0), AT(17, 17, 30), "wall");
+    map_point_entity(&map, "npc_dummy", AT(15, 15, 31), NULL);
+    rehearsal_begin(&match, LF_MODE_SANDBOX, &map);
+    match.mount.mode = RIG_OVERHEAD;
+    match.mount.seat = VIEW_NO_SEAT;
+    camera view = rehearsal_camera(&match);
+    cr_assert_eq(match.actors.member_count, 2);
+    for (uint32_t i = 0; i < match.actors.member_count; i++) {
+        vec2s at;
+        cr_assert(camera_project(&view, match.actors.members[i].after.position, &at));
+        cr_assert(at.x > 0 && at.x < 1280 && at.y > 0 && at.y < 720, "at %g, %g", at.x, at.y);
+    }
+}
+
 Test(scene_camera, first_person_is_at_the_eyes)
 {
     begin_in_room();
