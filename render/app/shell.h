@@ -24,7 +24,7 @@ struct app {
     settings saved;
     char settings_path[FOLDER_PATH_SIZE]; /* empty when there is no home to keep them in */
     bool quitting;
-    bool piloted; /* the autopilot or a script plays the local seat */
+    bool piloted;         /* the autopilot or a script plays the local seat */
     float seconds_played; /* counted while the controls are shown to a newcomer */
 
     uint64_t frame_began; /* SDL's performance counter */

@@ -22,8 +22,9 @@ static somebody identify(const hud *self, const lf_world *world, uint32_t id)
 {
     actor_view actor;
     if (id != 0 && view_find_actor(world, id, &actor))
-        return (somebody){true, actor.seat, actor.kind, actor.team == PLAYERS_TEAM, id,
-                          space_vector(actor.position)};
+        return (somebody){true,       actor.seat,
+                          actor.kind, actor.team == PLAYERS_TEAM,
+                          id,         space_vector(actor.position)};
     for (size_t i = 0; id != 0 && i < HUD_DEPARTED; i++)
         if (self->departed[i].actor == id)
             return self->departed[i];
@@ -123,8 +124,8 @@ static void note_callout(hud *self, const sighting *seen)
         glms_vec3_distance(space_vector(listener.position), space_vector(seen->event->position)) >
             CALLOUT_EARSHOT)
         return;
-    announce(&self->subtitle, identify(self, seen->world, seen->event->actor), "“Contact!”", COLOR_TEXT,
-             SUBTITLE_SECONDS / 2);
+    announce(&self->subtitle, identify(self, seen->world, seen->event->actor), "“Contact!”",
+             COLOR_TEXT, SUBTITLE_SECONDS / 2);
 }
 
 static void (*const observers[])(hud *, const sighting *) = {

@@ -10,11 +10,14 @@ static void draw_ticks(canvas *target, float gap, float length, float angle, rgb
 {
     spot middle = box_middle(canvas_bounds(target));
     rgba outline = theme_fade(COLOR_INK, 0.75F * (float)(color & 0xFFU) / 255);
+    /* In a small window they keep their pixels, or they would fade into the scene. */
+    float unit = fmaxf(1 / canvas_scale(target), 1);
+    float end = gap + length * unit;
     for (int32_t i = 0; i < 4; i++) {
         float way = angle + (float)i / 4;
-        shape_line(target, shape_orbit(middle, gap - 1, way),
-                   shape_orbit(middle, gap + length + 1, way), 4, outline);
-        shape_line(target, shape_orbit(middle, gap, way), shape_orbit(middle, gap + length, way), 2,
+        shape_line(target, shape_orbit(middle, gap - unit, way),
+                   shape_orbit(middle, end + unit, way), 4 * unit, outline);
+        shape_line(target, shape_orbit(middle, gap, way), shape_orbit(middle, end, way), 2 * unit,
                    color);
     }
 }

@@ -6,10 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#define PANEL_WIDTH 720.0F
+#define PANEL_WIDTH 760.0F
 #define PADDING 28.0F
 #define ROW_HEIGHT 32.0F
-#define COLUMN_WIDTH 92.0F
+#define COLUMN_WIDTH 96.0F
 #define VERDICT_HEIGHT 88.0F
 
 typedef struct verdict {
@@ -123,7 +123,8 @@ static verdict judge_stealth(const hud_painter *paint, bool won)
                       ""};
     (void)snprintf(result.detail, sizeof result.detail, "%s %s, after %s",
                    hud_name(paint->frame, paint->match.result_seat),
-                   won ? "got the objective out" : "was seen by a guard", time_of_result(paint).text);
+                   won ? "got the objective out" : "was seen by a guard",
+                   time_of_result(paint).text);
     return result;
 }
 

@@ -162,7 +162,8 @@ void canvas_glyph(canvas *self, const glyph *shape, spot origin, float slant, rg
     if (shape->w == 0)
         return;
     for (size_t i = 0; i < 6; i++) {
-        spot inside = {corners[i].x * shape->w, corners[i].y * shape->h};
+        /* Half of the clear border is left out, or a slanted edge would sample what lies beyond. */
+        spot inside = {0.5F + corners[i].x * (shape->w - 1), corners[i].y * shape->h};
         float down = shape->top + inside.y;
         spot at = {origin.x + shape->left + inside.x - down * slant, origin.y + down};
         add_vertex(self, at, (spot){shape->u + inside.x, shape->v + inside.y}, color);

@@ -52,7 +52,7 @@ typedef struct ui {
     int32_t focus;
     int32_t count;
     box widgets[UI_MAX_WIDGETS];
-    bool turned; /* to another page, during this frame */
+    bool turned;      /* to another page, during this frame */
     bool dragging;    /* the button went down on the focused widget, and is still down */
     bool typing;      /* the focused widget takes text, so a passing pointer leaves it the focus */
     int32_t settling; /* frames in which motion is only the pointer reappearing for a new page */

@@ -1,6 +1,7 @@
 /* What events leave on the HUD, for whom, and for how long. */
-#include "render/hud/chat.h"
 #include "render/hud/parts.h"
+
+#include "render/hud/chat.h"
 
 #include <criterion/criterion.h>
 
