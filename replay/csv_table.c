@@ -77,6 +77,7 @@ static void on_cell(void *text, size_t length, void *context)
         return;
     row->has_value = true;
     row->has_tick |= which == COLUMN_TICK;
+    row->has_player |= which == COLUMN_PLAYER;
     if (beyond)
         refuse(table, row->line, LF_ERROR_SYNTAX,
                "this row has more cells than the header; name every column, and put quotes "
@@ -107,10 +108,14 @@ static void on_row_end(int terminator, void *context)
         return;
     if (!row->has_tick)
         refuse(table, row->line, LF_ERROR_SYNTAX, "this row has no tick; fill it in");
+    else if (!row->has_player && table->last_seat != 0 && table->header.places[COLUMN_PLAYER] != 0)
+        refuse(table, row->line, LF_ERROR_SYNTAX,
+               "this row has no player, which could mean player 0 or the one above; fill it in");
     else if (!input_script_add(table->script, &row->values, row->line, &table->error))
         locate(table, row->line);
     else
         warn_of_short_row(table);
+    table->last_seat = row->values.seat;
 }
 
 /* A header is judged at its first row, since until then it might be a title. */

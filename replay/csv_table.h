@@ -14,7 +14,7 @@ typedef struct table_row {
     uint32_t line; /* where it began */
     size_t size;
     uint32_t cells;
-    bool open, has_tick, has_value, in_comment;
+    bool open, has_tick, has_player, has_value, in_comment;
     input_row values;
 } table_row;
 
@@ -30,6 +30,7 @@ typedef struct input_table {
     input_header header;
     uint32_t header_line; /* 0 until there is one */
     bool header_checked, header_in_comment, warned_of_short_row;
+    uint32_t last_seat; /* of the row above */
     table_row row;
     lf_error error; /* the first fault, with its file and line */
 } input_table;
