@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "sim/level/nav_mesh.h"
 #include "sim/load/map_classes.h"
 #include "sim/load/places_build.h"
 #include "sim/modes/modes.h"
@@ -44,6 +45,35 @@ static bool *find_touched_volumes(const lf_setup *setup)
     return touched;
 }
 
+/* Quake's monsters and trains have path_corners too, and those may be anywhere. */
+static void mark_patrols(const lf_level *level, bool *used)
+{
+    for (uint32_t i = 0; i < level->entity_count; i++) {
+        if (level->entities[i].kind != LF_KIND_GUARD)
+            continue;
+        for (int32_t at = level->entities[i].target; at != NO_ENTITY && !used[at];
+             at = level->entities[at].target)
+            used[at] = true;
+    }
+}
+
+/* A teleporter may lie down a well, far below the ground that leads to it. */
+static void mark_wells(const lf_setup *setup, bool *used)
+{
+    const nav *mesh = setup->nav;
+    for (uint32_t i = 0; i < mesh->link_count; i++) {
+        const nav_link *link = &mesh->links[i];
+        if (link->action != NAV_DROP || !area_has(setup, link->from, AREA_REACHED_FROM_MAIN))
+            continue;
+        lf_vec3 course = vec_limit(vec_sub(link->passage.aim, link->passage.start), FIX_ONE);
+        lf_vec3 over = vec_add(link->passage.start, course);
+        trace fall = trace_hull(setup->geometry, over, (lf_vec3){over.x, over.y, -LEVEL_EXTENT},
+                                mesh->shape, MASK_MOVEMENT | CONTENTS_TRIGGER);
+        if (fall.hit && setup->level->brushes[fall.brush].contents == CONTENTS_TRIGGER)
+            used[setup->level->brushes[fall.brush].entity] = true;
+    }
+}
+
 /* Whether somebody begins there, and so needs a way out rather than a way in. */
 static bool is_start(const entity *thing)
 {
@@ -66,8 +96,8 @@ static const char *point_problem(const lf_setup *setup, const entity *thing, nav
     return area_has(setup, spot.area, AREA_REACHES_MAIN) ? NULL : "has no way to the main area";
 }
 
-/* NULL if nothing is wrong. */
-static const char *problem_of(const lf_setup *setup, uint32_t index, bool touched)
+/* NULL if nothing is wrong. A volume is `used` if it can be touched, and a corner if patrolled. */
+static const char *problem_of(const lf_setup *setup, uint32_t index, bool used)
 {
     const entity *thing = &setup->level->entities[index];
     switch (thing->type) {
@@ -77,27 +107,33 @@ static const char *problem_of(const lf_setup *setup, uint32_t index, bool touche
     case ENTITY_HURT:
     case ENTITY_PUSH: /* one may blow in mid-air */
         return NULL;
+    case ENTITY_PATH_CORNER:
+        return used ? point_problem(setup, thing, setup->places->spots[index]) : NULL;
     default:
         if (thing->brush_count > 0)
-            return touched ? NULL : no_way_there;
+            return used ? NULL : no_way_there;
         return point_problem(setup, thing, setup->places->spots[index]);
     }
 }
 
 static json_t *unreachable_entities(const lf_setup *setup, const map_report *read)
 {
-    bool *touched = find_touched_volumes(setup);
-    json_t *list = touched ? json_array() : NULL;
+    bool *used = find_touched_volumes(setup);
+    if (!used)
+        return NULL;
+    mark_wells(setup, used);
+    mark_patrols(setup->level, used);
+    json_t *list = json_array();
     for (uint32_t i = 0; list && i < setup->level->entity_count; i++) {
         const entity *thing = &setup->level->entities[i];
-        const char *problem = problem_of(setup, i, touched[i]);
+        const char *problem = problem_of(setup, i, used[i]);
         if (problem)
             (void)json_array_append_new(
                 list, json_pack("{sssIsoss}", "class", map_class_of(thing)->name, "line",
                                 (json_int_t)read->entity_lines[i], "position",
                                 json_vector(thing->origin), "problem", problem));
     }
-    free(touched);
+    free(used);
     return list;
 }
 
