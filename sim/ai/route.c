@@ -6,6 +6,8 @@
 
 #define WAYPOINT_REACH MILLI(500)
 #define LEAST_REACH MILLI(150)
+/* At the bottom of a lift, it has this long to get out. */
+#define LIFT_EXIT_TIME (3 * SECOND)
 #define SIDESTEP FIX(1)
 /* A leg that covers less than the first is a stall. One that covers the second undoes them all. */
 #define STALL_PROGRESS MILLI(150)
@@ -42,6 +44,9 @@ static fix16_t reach_of(const lf_rules *rules, const route *way, const actor *bo
 
 bool route_is_stale(const lf_rules *rules, const route *way, const actor *body, int32_t now)
 {
+    if (way->action == NAV_DESCEND && !body->lifted &&
+        vec_within(body->position, way->waypoint, WAYPOINT_REACH / 2))
+        return true;
     return way->renew_at <= now ||
            (way->action == NAV_WALK &&
             vec_square(offset_to(body, way->waypoint)) < fix_square(reach_of(rules, way, body)));
@@ -196,7 +201,7 @@ steering route_steer(route *way, const traveller *who)
     steering result = {TRAVEL_MOVING, {0}, who->now + TICK};
     if (!body->grounded) {
         /* A ride, a drop or a lift takes it where the route meant it to go. */
-        way->renew_at = 0;
+        way->renew_at = way->action == NAV_DESCEND && body->lifted ? who->now + LIFT_EXIT_TIME : 0;
         if (way->action == NAV_ENTER && !body->lifted)
             result.wish =
                 body->pad == NO_ENTITY ? body->wish : air_control_lean(body->velocity, body->wish);

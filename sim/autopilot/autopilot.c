@@ -25,6 +25,14 @@ void autopilot_push_stick(lf_input *input, lf_vec3 wish, fix16_t speed)
     input->strafe = stick_for(vec_component(wish, (lf_vec3){ahead.y, -ahead.x, 0}), speed);
 }
 
+void autopilot_work_lift(lf_input *input, const route *way, const actor *self)
+{
+    if (way->action == NAV_DESCEND)
+        input->buttons |= LF_BUTTON_CROUCH;
+    else if (way->action == NAV_ENTER || self->lifted)
+        input->buttons &= (uint8_t)~LF_BUTTON_CROUCH;
+}
+
 nav_spot autopilot_random_spot(lf_autopilot *pilot, const actor *self, fix16_t distance)
 {
     lf_vec3 direction = angle_direction((int32_t)random_below(&pilot->random, TURN), 0);

@@ -57,6 +57,9 @@ steering autopilot_steer(lf_autopilot *pilot, route *way, const lf_world *world,
  * at `wish`. */
 void autopilot_push_stick(lf_input *input, lf_vec3 wish, fix16_t speed);
 
+/* Crouches to take a lift down, and stands to take one up. */
+void autopilot_work_lift(lf_input *input, const route *way, const actor *self);
+
 /* Where a straight walk of up to `distance`, in a random direction, ends. */
 nav_spot autopilot_random_spot(lf_autopilot *pilot, const actor *self, fix16_t distance);
 

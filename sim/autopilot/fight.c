@@ -272,5 +272,6 @@ lf_input fight_input(lf_autopilot *pilot, const lf_world *world, const actor *se
             input.buttons |= LF_BUTTON_RELOAD;
     }
     autopilot_push_stick(&input, wish, speed);
+    autopilot_work_lift(&input, &fight->way, self);
     return input;
 }

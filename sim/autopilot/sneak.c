@@ -74,6 +74,7 @@ static lf_input follow(lf_autopilot *pilot, sneak_plan *plan, const lf_world *wo
         input.yaw = angle_approach(input.yaw, angle_yaw_of(wish), TURN_PER_TICK);
     }
     autopilot_push_stick(&input, wish, speed);
+    autopilot_work_lift(&input, &plan->way, self);
     return input;
 }
 

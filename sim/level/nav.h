@@ -37,9 +37,10 @@ typedef struct nav_area {
 /* How to get to a waypoint. */
 typedef enum nav_action {
     NAV_NO_PATH,
-    NAV_WALK, /* straight there, over the ground */
-    NAV_DROP, /* straight there, over a ledge */
-    NAV_ENTER /* straight there, where a teleporter, a lift or a pad takes over */
+    NAV_WALK,   /* straight there, over the ground */
+    NAV_DROP,   /* straight there, over a ledge */
+    NAV_ENTER,  /* straight there, where a teleporter, a lift or a pad takes over */
+    NAV_DESCEND /* down a lift, and then straight there */
 } nav_action;
 
 typedef struct nav_waypoint {

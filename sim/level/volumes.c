@@ -88,22 +88,23 @@ static lf_vec3 clear_of_the_sides(const bounds *shaft, hull shape, lf_vec3 posit
     return bounds_nearest(&inner, position);
 }
 
-/* Sets the velocity that takes a rider up, or out from under the edge of a floor that is in the
- * way. False when it goes no higher. */
-static bool raise_rider(const lf_setup *setup, const entity *lift, hull shape, mover *body)
+static fix16_t lift_stride(const lf_setup *setup, const entity *lift)
 {
     fix16_t speed = lift->given & GIVEN_SPEED ? lift->speed : setup->rules->lift.speed;
-    fix16_t stride = per_tick(fix16_min(speed, SPEED_LIMIT));
-    fix16_t climb = volume_lift_top(setup, lift) - body->position.z;
-    fix16_t rise = fix16_min(stride, climb);
-    if (rise <= 0)
-        return false;
+    return per_tick(fix16_min(speed, SPEED_LIMIT));
+}
+
+static bool is_within(const bounds *shaft, lf_vec3 position)
+{
+    return vec_is_zero(vec_flat(vec_sub(bounds_nearest(shaft, position), position)));
+}
+
+/* Sets the velocity that takes a rider up by `rise`, or down, or else clear of the edge of a floor
+ * that is in the way. False when there is no way on. */
+static bool move_rider(const lf_setup *setup, const entity *lift, hull shape, fix16_t rise,
+                       mover *body)
+{
     if (trace_fits(setup->geometry, vec_raised(body->position, rise), shape)) {
-        /* The last bit is taken at once, so that speed upwards at the top is always a jump. */
-        if (rise == climb) {
-            body->position.z += rise;
-            return false;
-        }
         /* The platform has grip: a rider who ran onto it does not coast off the other side. */
         body->velocity =
             vec_raised(vec_scale(vec_flat(body->velocity), FIX_ONE * 3 / 4), rise * LF_TICK_RATE);
@@ -113,27 +114,59 @@ static bool raise_rider(const lf_setup *setup, const entity *lift, hull shape, m
     lf_vec3 inner = clear_of_the_sides(&shaft, shape, body->position);
     if (!trace_fits(setup->geometry, vec_raised(inner, rise), shape))
         return false;
-    lf_vec3 aside = vec_limit(vec_sub(inner, body->position), stride);
+    lf_vec3 aside = vec_limit(vec_sub(inner, body->position), lift_stride(setup, lift));
     /* It barely rises meanwhile, which tells whoever steers that the ride is not over. */
     body->velocity = vec_raised(vec_scale(aside, FIX(LF_TICK_RATE)), 1);
     return true;
 }
 
-bool volume_lifts_carry(const lf_setup *setup, hull shape, mover *body)
+/* False when it goes no higher. */
+static bool raise_rider(const lf_setup *setup, const entity *lift, hull shape, mover *body)
+{
+    fix16_t climb = volume_lift_top(setup, lift) - body->position.z;
+    fix16_t rise = fix16_min(lift_stride(setup, lift), climb);
+    if (rise <= 0)
+        return false;
+    /* The last bit is taken at once, so that speed upwards at the top is always a jump. */
+    if (rise == climb && trace_fits(setup->geometry, vec_raised(body->position, rise), shape)) {
+        body->position.z += rise;
+        return false;
+    }
+    return move_rider(setup, lift, shape, rise, body);
+}
+
+/* False when it goes no lower. Within a step of the bottom, a floor's edge is the way out. */
+static bool lower_rider(const lf_setup *setup, const entity *lift, hull shape, mover *body)
+{
+    fix16_t bottom = geometry_entity_bounds(setup->geometry, lift).min.z + TRACE_GAP;
+    fix16_t depth = body->position.z - bottom;
+    fix16_t drop = fix16_min(lift_stride(setup, lift), depth);
+    if (drop <= 0)
+        return false;
+    trace down = trace_hull(setup->geometry, body->position, vec_raised(body->position, -drop),
+                            shape, MASK_MOVEMENT);
+    bool ends = drop == depth || (down.hit && depth <= setup->rules->character.step_height);
+    if (!ends && move_rider(setup, lift, shape, -drop, body))
+        return true;
+    body->position = down.end;
+    return false;
+}
+
+bool volume_lifts_carry(const lf_setup *setup, hull shape, bool descends, mover *body)
 {
     const entity *lift = volume_touching(setup, body->position, shape).lift;
     if (lift == NULL)
         return false;
     fix16_t climb = volume_lift_top(setup, lift) - body->position.z;
-    if (climb <= 0 && body->velocity.z > 0)
+    if (climb <= 0 && body->velocity.z > 1)
         return false;
-    if (climb > 0 && body->grounded) {
-        bounds shaft = geometry_entity_bounds(setup->geometry, lift);
-        lf_vec3 outside = vec_sub(bounds_nearest(&shaft, body->position), body->position);
-        if (!vec_is_zero(vec_flat(outside)) || climb <= setup->rules->character.step_height)
-            return false;
-    }
-    body->grounded = !raise_rider(setup, lift, shape, body);
+    bounds shaft = geometry_entity_bounds(setup->geometry, lift);
+    bool within = is_within(&shaft, body->position);
+    if (descends ? !within
+                 : climb > 0 && body->grounded &&
+                       (!within || climb <= setup->rules->character.step_height))
+        return false;
+    body->grounded = !(descends ? lower_rider : raise_rider)(setup, lift, shape, body);
     if (body->grounded)
         body->velocity.z = 0;
     return true;

@@ -31,7 +31,8 @@ lf_vec3 volume_push_velocity(const lf_rules *rules, const entity *push);
 fix16_t volume_lift_top(const lf_setup *setup, const entity *lift);
 
 /* Call it on each tick, before the mover. True while a lift carries the body, which then feels no
- * gravity. At the top the body stops rising, and the caller counts it as grounded. */
-bool volume_lifts_carry(const lf_setup *setup, hull shape, mover *body);
+ * gravity. At the top the body stops rising, and the caller counts it as grounded. A body that
+ * `descends` is carried to the bottom instead. */
+bool volume_lifts_carry(const lf_setup *setup, hull shape, bool descends, mover *body);
 
 #endif

@@ -273,6 +273,51 @@ bool brushes_add_volume(brush_compiler *compiler, uint32_t line, bounds box, int
     return append(compiler, &shape, CONTENTS_TRIGGER, owner);
 }
 
+static bounds box_of(const lf_level *level, const brush *part)
+{
+    bounds box;
+    const plane *planes = &level->planes[part->first_plane];
+    if (planes_make_box(planes, part->plane_count, &box))
+        return box;
+    box = BOUNDS_EMPTY;
+    for (uint32_t i = 0; i < part->plane_count; i++) {
+        face_polygon face;
+        face_find(planes, part->plane_count, i, &face);
+        box = face_bounds(&face, box);
+    }
+    return box;
+}
+
+static int64_t footprint(const bounds *box)
+{
+    return (int64_t)(box->max.x - box->min.x) * (box->max.y - box->min.y);
+}
+
+fix16_t brushes_deck(const lf_level *level, uint32_t first)
+{
+    int64_t broadest = 0;
+    for (uint32_t i = first; i < level->brush_count; i++) {
+        bounds box = box_of(level, &level->brushes[i]);
+        broadest = footprint(&box) > broadest ? footprint(&box) : broadest;
+    }
+    fix16_t top = -LEVEL_EXTENT;
+    for (uint32_t i = first; i < level->brush_count; i++) {
+        bounds box = box_of(level, &level->brushes[i]);
+        if (2 * footprint(&box) >= broadest)
+            top = fix16_max(top, box.max.z);
+    }
+    return top;
+}
+
+void brushes_widen(lf_level *level, uint32_t first, fix16_t margin)
+{
+    for (uint32_t i = level->brushes[first].first_plane; i < level->plane_count; i++) {
+        plane *surface = &level->planes[i];
+        if (plane_axis(surface) >= 0)
+            surface->distance = fix16_min(surface->distance + margin, LEVEL_EXTENT);
+    }
+}
+
 void brushes_lower(lf_level *level, uint32_t first, fix16_t depth)
 {
     for (uint32_t i = level->brushes[first].first_plane; i < level->plane_count; i++) {

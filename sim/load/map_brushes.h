@@ -23,6 +23,13 @@ bool brushes_add(brush_compiler *compiler, const map_entity *parsed, class_role 
 /* Adds a trigger brush that fills the box. */
 bool brushes_add_volume(brush_compiler *compiler, uint32_t line, bounds box, int32_t owner);
 
+/* The height of a platform that is made of the brushes from `first` on: the top of its highest
+ * broad one, so that a mast or a railing does not count. */
+fix16_t brushes_deck(const lf_level *level, uint32_t first);
+
+/* Moves the faces that lie along an axis outwards, in the brushes from `first` on. */
+void brushes_widen(lf_level *level, uint32_t first, fix16_t margin);
+
 /* Lowers the brushes from `first` on. */
 void brushes_lower(lf_level *level, uint32_t first, fix16_t depth);
 

@@ -13,6 +13,9 @@
 #include "sim/load/quantity.h"
 
 #define EDITOR_IDS 65536
+/* Quake's triggers reach a little past their faces, so one that is flush with a wall still works.
+ */
+#define TELEPORTER_MARGIN MAP_UNIT
 
 typedef struct compiler {
     lf_level *level;
@@ -118,6 +121,7 @@ static bool add_shaft(compiler *work, uint32_t line, map_values *lift, bounds *b
     fix16_t travel = lift->height;
     if (travel == 0)
         travel = fix16_max(box->max.z - box->min.z - lift->lip, MAP_UNIT);
+    box->max.z = brushes_deck(work->level, lift->compiled.first_brush);
     brushes_lower(work->level, lift->compiled.first_brush, travel);
     lift->compiled.first_brush = work->level->brush_count;
     box->min.z = box->max.z - travel;
@@ -141,6 +145,8 @@ static bool add_brush_entity(compiler *work, const map_entity *parsed, const map
     }
     if (known->role == ROLE_LIFT && !add_shaft(work, parsed->line, values, &box))
         return false;
+    if (known->type == ENTITY_TELEPORT)
+        brushes_widen(work->level, compiled->first_brush, TELEPORTER_MARGIN);
     compiled->brush_count = level->brush_count - compiled->first_brush;
     compiled->origin = bounds_nearest(&LEVEL_BOUNDS, bounds_centre(&box));
     return append_entity(work, parsed, known, compiled);

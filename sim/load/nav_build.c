@@ -147,12 +147,29 @@ static void finish_links(survey *scan)
             link.to = nav_locate(mesh, link.passage.end, NO_AREA);
         if (link.to == NO_AREA || link.to == link.from)
             continue;
-        if (mesh->details[link.from].link_count++ == 0)
-            mesh->details[link.from].first_link = kept;
+        mesh->details[link.from].link_count++;
         mesh->details[link.to].entrance_count++;
         mesh->links[kept++] = link;
     }
     mesh->link_count = kept;
+}
+
+/* By the area that they leave, and otherwise in the order that they were found. */
+static void group_links(survey *scan)
+{
+    nav *mesh = scan->mesh;
+    nav_link *grouped = survey_allocate(scan, mesh->link_count, sizeof *grouped);
+    if (grouped == NULL)
+        return;
+    uint32_t end = 0;
+    for (uint32_t area = 0; area < mesh->area_count; area++) {
+        end += mesh->details[area].link_count;
+        mesh->details[area].first_link = end;
+    }
+    for (uint32_t i = mesh->link_count; i-- > 0;)
+        grouped[--mesh->details[mesh->links[i].from].first_link] = mesh->links[i];
+    free(mesh->links);
+    mesh->links = grouped;
 }
 
 static void list_entrances(survey *scan)
@@ -180,9 +197,9 @@ static void finish_areas(survey *scan)
 
 nav *nav_create(const lf_setup *setup, lf_error *error)
 {
-    static void (*const stages[])(survey *) = {begin_survey, survey_ground,  build_index,
-                                               finish_links, list_entrances, finish_areas,
-                                               islands_find};
+    static void (*const stages[])(survey *) = {begin_survey,          survey_ground, build_index,
+                                               passages_add_descents, finish_links,  group_links,
+                                               list_entrances,        finish_areas,  islands_find};
     survey scan = {.setup = setup, .mesh = calloc(1, sizeof(nav))};
     if (scan.mesh == NULL)
         scan.failure = LF_ERROR_MEMORY;
@@ -197,9 +214,9 @@ nav *nav_create(const lf_setup *setup, lf_error *error)
         error_out_of_memory(error);
     else
         error_set(error, LF_ERROR_LIMIT,
-                  "the level has too much uneven or cluttered ground for navigation (the limit is "
-                  "about 250,000 square metres; plain level floor does not count); make it flatter "
-                  "or smaller, or fence off parts of it with clip brushes");
+                  "the level has too much uneven ground for navigation (the limits are about "
+                  "2,000,000 square metres of hillside and 250,000 of stairs and clutter); make it "
+                  "flatter or smaller, or fence off parts of it with clip brushes");
     return NULL;
 }
 

@@ -18,6 +18,8 @@
 #define MAX_APPROACH_TICKS (3 * LF_TICK_RATE)
 /* What a passage costs in metres: so much for slowing down, and a walk's worth for its time. */
 #define PASSAGE_COST FIX(3)
+/* A lift is a slow way down, and is taken where no other is near. */
+#define DESCENT_COST FIX(10)
 #define COST_PER_TICK (FIX(4) / LF_TICK_RATE)
 
 /* To the right of a course, or to the left for a negative distance, as far as there is room. */
@@ -223,5 +225,55 @@ void passages_add(survey *scan, int32_t area)
             if (edge == EDGE_FALL || edge == EDGE_DEVICE)
                 add_passage(scan, area, side, (first + last) / 2);
         }
+    }
+}
+
+/* ---- Lifts, downwards ---- */
+
+/* Whether a walker gets from the bottom of a shaft to the ground at its foot: by a step, or else by
+ * a short drop. */
+static bool can_step_out(const survey *scan, lf_vec3 bottom, lf_vec3 foot)
+{
+    fix16_t drop = bottom.z - foot.z;
+    if (drop <= scan->limits.step_height)
+        return drop >= -scan->limits.step_height;
+    hull shape = scan->limits.shape;
+    return drop < shape.height &&
+           !trace_hull(scan->mesh->space, bottom, vec_raised(foot, drop), shape, MASK_MOVEMENT).hit;
+}
+
+/* Whether a lift holds up whoever is at `top`, and sets them down unhurt beside `foot`. */
+static bool lift_lowers(survey *scan, lf_vec3 top, lf_vec3 foot)
+{
+    hull shape = scan->limits.shape;
+    const entity *lift = volume_touching(scan->setup, top, (hull){0, shape.height}).lift;
+    if (lift == NULL)
+        return false;
+    bounds shaft = geometry_entity_bounds(scan->mesh->space, lift);
+    lf_vec3 bottom = {top.x, top.y, shaft.min.z + TRACE_GAP};
+    bottom = trace_hull(scan->mesh->space, top, bottom, shape, MASK_MOVEMENT).end;
+    fix16_t beside = 2 * ground_wary_hull(scan).radius + CELL;
+    return vec_within(vec_flat(foot), vec_flat(bounds_nearest(&shaft, foot)), beside) &&
+           can_step_out(scan, bottom, foot) && !ground_is_harmful(scan, bottom, shape);
+}
+
+void passages_add_descents(survey *scan)
+{
+    const nav *mesh = scan->mesh;
+    for (uint32_t i = 0, count = mesh->link_count; i < count && !survey_failed(scan); i++) {
+        nav_link up = mesh->links[i];
+        int32_t area = up.action == NAV_ENTER ? nav_locate(mesh, up.passage.end, NO_AREA) : NO_AREA;
+        if (area == NO_AREA)
+            continue;
+        lf_vec3 foot = up.passage.start;
+        lf_vec3 top = area_nearest(mesh, area, up.passage.end, 0);
+        top.z = up.passage.end.z;
+        nav_link down = {.from = area,
+                         .to = NO_AREA,
+                         .action = NAV_DESCEND,
+                         .cost = up.cost + DESCENT_COST,
+                         .passage = {top, foot, foot}};
+        if (lift_lowers(scan, top, foot))
+            survey_add_link(scan, &down);
     }
 }

@@ -45,7 +45,7 @@ void rider_step(const lf_setup *setup, const mover_limits *limits, rider *who)
     mover_limits now = *limits;
     if (!who->body.grounded)
         who->body.velocity = air_control_apply(setup->rules, who->body.velocity, who->wish);
-    bool lifted = volume_lifts_carry(setup, limits->shape, &who->body);
+    bool lifted = volume_lifts_carry(setup, limits->shape, false, &who->body);
     if (lifted) {
         now.gravity = 0;
         who->wish = (lf_vec3){0, 0, 0};

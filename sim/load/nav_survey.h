@@ -224,6 +224,8 @@ void areas_finish_box(survey *scan, int32_t area);
 
 /* The links lead to NO_AREA, until the ground at their ends has been flooded. */
 void passages_add(survey *scan, int32_t area);
+/* Adds a way down for each way up a lift. It needs the index. */
+void passages_add_descents(survey *scan);
 
 void islands_find(survey *scan);
 

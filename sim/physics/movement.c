@@ -144,7 +144,8 @@ __attribute__((noinline)) static void move_through_level(lf_world *world, const 
     /* To the level, a body on a crate is in the air. */
     mover motion = {from, vec_clamp_each(body->velocity, SPEED_LIMIT),
                     body->grounded && !body->riding};
-    body->lifted = body->alive && !body->in_open && triggers_lift(world, limits.shape, &motion);
+    body->lifted =
+        body->alive && !body->in_open && triggers_lift(world, body, limits.shape, &motion);
     if (body->lifted)
         limits.gravity = 0;
     mover_step(world->setup->geometry, &limits, &motion, body->shove);

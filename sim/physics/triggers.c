@@ -93,7 +93,11 @@ void triggers_fire(lf_world *world)
     }
 }
 
-bool triggers_lift(const lf_world *world, hull shape, mover *motion)
+bool triggers_lift(const lf_world *world, const actor *body, hull shape, mover *motion)
 {
-    return world->setup->places->has_lifts && volume_lifts_carry(world->setup, shape, motion);
+    if (!world->setup->places->has_lifts)
+        return false;
+    bool descends =
+        body->kind == LF_KIND_PLAYER ? body->crouched : body->mind.route.action == NAV_DESCEND;
+    return volume_lifts_carry(world->setup, shape, descends, motion);
 }

@@ -9,7 +9,8 @@
 /* The system. */
 void triggers_fire(lf_world *world);
 
-/* Whether a lift carries the body on this tick, in which case it has set its velocity. */
-bool triggers_lift(const lf_world *world, hull shape, mover *motion);
+/* Whether a lift carries the body on this tick, in which case it has set its velocity. It
+ * takes down a player who crouches and an AI whose route says so, and all others up. */
+bool triggers_lift(const lf_world *world, const actor *body, hull shape, mover *motion);
 
 #endif

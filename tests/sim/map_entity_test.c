@@ -96,6 +96,34 @@ Test(map_entity, a_lift_lies_lowered_under_its_shaft)
     }
 }
 
+Test(map_entity, a_lift_stops_at_its_deck_and_not_at_the_top_of_a_mast)
+{
+    static const char opening[] = "{\n\"classname\" \"func_plat\"\n\"height\" \"64\"\n";
+    test_map parts = {0};
+    map_box(&parts, AT(0, 0, 1), AT(2, 2, 1.5), "deck");
+    map_box(&parts, AT(0, 0, 1.5), AT(0.25, 0.25, 6), "mast");
+    write_bytes(&map.entities, opening, strlen(opening));
+    write_bytes(&map.entities, parts.world.bytes, parts.world.size);
+    write_u8(&map.entities, '}');
+    writer_free(&parts.world);
+    test_space space = space_of(map_compile(&map));
+    bounds shaft = geometry_entity_bounds(space.geometry, space.level->entities);
+    cr_expect(shaft.min.z == METRES(-0.5) && shaft.max.z == METRES(1.5));
+    space_free(&space);
+}
+
+Test(map_entity, a_teleporter_that_is_flush_with_a_wall_can_be_touched)
+{
+    map_box(&map, AT(1, -2, 0), AT(2, 2, 3), "wall");
+    map_box_entity(&map, "trigger_teleport", AT(1, -1, 0), AT(2, 1, 2), NULL);
+    test_space space = space_of(map_compile(&map));
+    const hull shape = {METRES(0.3), METRES(1.8)};
+    lf_vec3 stop = trace_hull(space.geometry, AT(-2, 0, 0), AT(3, 0, 0), shape, MASK_MOVEMENT).end;
+    uint32_t touched = 0;
+    cr_expect_eq(trace_touching(space.geometry, stop, shape, CONTENTS_TRIGGER, &touched, 1), 1);
+    space_free(&space);
+}
+
 Test(map_entity, targets_find_their_names_in_any_order_and_case)
 {
     map_box_entity(&map, "trigger_teleport", AT(0, 0, 0), AT(1, 1, 1), "target=T1");

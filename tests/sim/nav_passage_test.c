@@ -95,6 +95,28 @@ Test(nav_passage, a_lift_is_a_link)
     assert_takes(NAV_DROP, ABOVE, BELOW);
 }
 
+/* A wall parts the floor from the cliff's top, but for a door into a shaft. */
+static void build_closed_shaft(const char *keys)
+{
+    test_map map = room_with_cliff();
+    map_box(&map, AT(1, -10, 0), AT(4, 4, 12), "wall");
+    map_box(&map, AT(1, 6, 0), AT(4, 10, 12), "wall");
+    map_box(&map, AT(1, 4, 3), AT(2, 6, 12), "wall");
+    map_box_entity(&map, "func_plat", AT(2, 4, 3.75), AT(4, 6, 4), keys);
+    release();
+    setup = nav_scene_build(&map);
+}
+
+Test(nav_passage, a_lift_in_a_closed_shaft_leads_both_ways)
+{
+    static const char *const travels[] = {"height=128", "height=120", "height=96", "height=200"};
+    for (size_t i = 0; i < COUNT_OF(travels); i++) {
+        build_closed_shaft(travels[i]);
+        assert_takes(NAV_ENTER, BELOW, ABOVE);
+        assert_takes(NAV_DESCEND, ABOVE, BELOW);
+    }
+}
+
 Test(nav_passage, a_launch_pad_is_a_link)
 {
     test_map map = room_with_cliff();

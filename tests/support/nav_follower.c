@@ -100,6 +100,8 @@ static trip_outcome follow(quiet_match *game, trip *journey, uint32_t most_ticks
             way = &game->pilot->fight.way;
             steering next = autopilot_steer(game->pilot, way, game->world, body, speed);
             autopilot_push_stick(&game->inputs[0], next.wish, speed);
+            game->inputs[0].buttons = LF_BUTTON_RUN;
+            autopilot_work_lift(&game->inputs[0], way, body);
         }
         if (way->renew_at > 0 && way->action == NAV_NO_PATH)
             return TRIP_NO_PATH;
