@@ -152,9 +152,19 @@ static bool lower_rider(const lf_setup *setup, const entity *lift, hull shape, m
     return false;
 }
 
+/* Paths are made for a standing character, so a shaft that would take one takes a tracker too. */
+static const entity *lift_at(const lf_setup *setup, lf_vec3 position, hull shape)
+{
+    hull tall = {shape.radius, fix16_max(shape.height, setup->rules->character.height)};
+    const entity *lift = volume_touching(setup, position, tall).lift;
+    if (lift == NULL || tall.height == shape.height || trace_fits(setup->geometry, position, tall))
+        return lift;
+    return volume_touching(setup, position, shape).lift;
+}
+
 bool volume_lifts_carry(const lf_setup *setup, hull shape, bool descends, mover *body)
 {
-    const entity *lift = volume_touching(setup, body->position, shape).lift;
+    const entity *lift = lift_at(setup, body->position, shape);
     if (lift == NULL)
         return false;
     fix16_t climb = volume_lift_top(setup, lift) - body->position.z;
@@ -162,9 +172,10 @@ bool volume_lifts_carry(const lf_setup *setup, hull shape, bool descends, mover 
         return false;
     bounds shaft = geometry_entity_bounds(setup->geometry, lift);
     bool within = is_within(&shaft, body->position);
-    if (descends ? !within
-                 : climb > 0 && body->grounded &&
-                       (!within || climb <= setup->rules->character.step_height))
+    if (descends && (!within || body->position.z < shaft.min.z))
+        return false;
+    if (!descends && climb > 0 && body->grounded &&
+        (!within || climb <= setup->rules->character.step_height))
         return false;
     body->grounded = !(descends ? lower_rider : raise_rider)(setup, lift, shape, body);
     if (body->grounded)

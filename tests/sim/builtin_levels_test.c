@@ -19,7 +19,7 @@ static const struct {
     {"arena", 162, 86, 0xbaa161a67a33d218},
     {"vault", 172, 47, 0x586d836b95c5856a},
     {"yard", 111, 75, 0x67badf123eded348},
-    {"range", 160, 66, 0x2a19d49f1ef1cbd8},
+    {"range", 160, 66, 0xdfb0c6b21ba28d65},
 };
 
 Test(builtin_levels, each_compiles_to_its_pinned_bytes)

@@ -26,7 +26,7 @@ static double height_after(uint8_t buttons, uint32_t ticks)
 Test(lift, crouching_takes_a_player_down_and_standing_up_again)
 {
     scene_start(LF_MODE_SANDBOX, NULL);
-    scene_move(1, AT(3.9, 0, 4.002));
+    scene_move(1, AT(3.5, 0, 4.002));
     EXPECT_NEAR(height_after(0, 60), 4, 0.01);
     EXPECT_NEAR(height_after(LF_BUTTON_CROUCH, 120), 0, 0.01);
     cr_expect(scene_actor(1).grounded);
