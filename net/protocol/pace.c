@@ -6,7 +6,11 @@
 #include "net/protocol/route.h"
 
 enum {
-    LEAD_IN_TICKS = 24,
+    LEAST_LEAD_IN_TICKS = 24,
+    MOST_LEAD_IN_TICKS = 110,
+    /* The decision, a request for inputs and the inputs each cross the network; and one to spare.
+     */
+    LEAD_IN_CROSSINGS = 4,
     /* The clock runs on through a short stall, so that one late input makes no other late. */
     MOST_TICKS_AHEAD = 10,
     /* A player whose machine cannot keep up slows the match instead of falling behind. */
@@ -37,7 +41,10 @@ static int64_t clamp_size(int64_t value, int64_t most)
 
 void pace_lead_in(lf_peer *peer, uint32_t tick)
 {
-    peer->pace.due = (int32_t)tick - LEAD_IN_TICKS;
+    uint32_t lead_us =
+        peer_plays(peer) ? route_worst_lead_us(peer, roster_players(&peer->agreed)) : 0;
+    uint32_t ticks = greater(LEAD_IN_CROSSINGS * lead_us / TICK_US, LEAST_LEAD_IN_TICKS);
+    peer->pace.due = (int32_t)tick - (int32_t)lesser(ticks, MOST_LEAD_IN_TICKS);
     peer->pace.position_us = (int64_t)peer->pace.due * TICK_US;
     peer->pace.moved_at = peer->now;
     for (uint32_t i = 0; i < peer->link_count; i++)

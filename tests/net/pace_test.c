@@ -52,6 +52,11 @@ Test(pace, nothing_stalls_at_the_one_way_delay_plus_2_ticks)
     cr_assert_eq(measure(200, 0, 6 + 2).stalled_ticks, 0);
 }
 
+Test(pace, a_match_over_a_satellite_starts_without_a_stall)
+{
+    cr_assert_eq(measure(600, 0, AUTO_DELAY).stalled_ticks, 0);
+}
+
 Test(pace, too_little_delay_shows_as_stalls)
 {
     cr_assert_gt(measure(200, 0, 3).stalled_ticks, 2400);
