@@ -177,16 +177,37 @@ static void crash_during_agreement(fault_plan *plan)
     }
 }
 
+/* A ballot on a drop is at its weakest when the suspects come back, or the voters are parted. */
+static void upset_agreement(fault_plan *plan)
+{
+    network *net = plan->net;
+    network_node *node = draw_node(net);
+    if (node == NULL || !peer_describe(node->peer).dropping || draw(net, 16) != 0)
+        return;
+    if (draw(net, 2) == 0) {
+        (draw(net, 2) == 0 ? partition : cut_one_way)(plan, node);
+        return;
+    }
+    mend(plan);
+    for (node = net->nodes; node < net->nodes + net->node_count; node++) {
+        if (node->asleep_until > net->now)
+            node->asleep_until = node->wake_at = net->now;
+    }
+}
+
 void faults_strike(fault_plan *plan)
 {
     network *net = plan->net;
     if (plan->second_crash_armed)
         crash_during_agreement(plan);
+    if (plan->upsets)
+        upset_agreement(plan);
     if (plan->mend_at != 0 && net->now >= plan->mend_at)
         mend(plan);
     if (net->now < plan->next_at)
         return;
     plan->next_at = net->now + MILLISECONDS(draw(net, 2500));
+    plan->upsets = draw(net, 2) == 0;
     network_node *node = draw_node(net);
     if (node != NULL)
         faults[draw(net, COUNT_OF(faults))](plan, node);

@@ -11,6 +11,7 @@ typedef struct fault_plan {
     bool poked;
     uint32_t crashes, crashes_in_agreement;
     bool second_crash_armed; /* the next ballot on a drop costs another member */
+    bool upsets;             /* until the next fault, links break and mend during such ballots */
 } fault_plan;
 
 /* Gives each link its own delay, jitter, loss, bursts, repeats and reordering. */

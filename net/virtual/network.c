@@ -195,6 +195,46 @@ static void send_all(network_node *node)
     }
 }
 
+static void mix(uint64_t *digest, uint64_t value)
+{
+    uint64_t state = *digest ^ value;
+    *digest = random_next(&state);
+}
+
+static uint64_t digest_of(const roster *agreed)
+{
+    uint64_t digest = agreed->match;
+    mix(&digest, agreed->repair_epoch);
+    mix(&digest, agreed->paused);
+    mix(&digest, agreed->pause_tick);
+    for (uint32_t member = 0; member < MAX_MEMBERS; member++)
+        mix(&digest, agreed->members[member].id);
+    for (uint32_t seat = 0; seat < LF_MAX_PLAYERS; seat++) {
+        mix(&digest, agreed->seats[seat].owner);
+        mix(&digest, agreed->seats[seat].mark);
+    }
+    return digest;
+}
+
+static void compare_roster(network_node *node, const roster *agreed)
+{
+    network *net = node->net;
+    network_roster own = {agreed->fork_id, agreed->epoch, node->index, digest_of(agreed)};
+    node->compared_epoch = agreed->epoch;
+    for (uint32_t i = 0; i < lesser(net->roster_count, MAX_ROSTERS); i++) {
+        const network_roster *first = &net->rosters[i];
+        if (first->fork_id != own.fork_id || first->epoch != own.epoch)
+            continue;
+        if (first->digest != own.digest && net->discord.code == LF_OK)
+            (void)error_set(&net->discord, LF_ERROR_DIVERGED,
+                            "peers %" PRIu32 " and %" PRIu32
+                            " decided differently on epoch %" PRIu32,
+                            first->node, own.node, own.epoch);
+        return;
+    }
+    net->rosters[net->roster_count++ % MAX_ROSTERS] = own;
+}
+
 static void take_turn(network_node *node)
 {
     uint64_t now = node->net->now;
@@ -211,6 +251,8 @@ static void take_turn(network_node *node)
     node->wake_at = now + TURN_US + peer_idle_us(node->peer);
 
     const roster *agreed = peer_describe(node->peer).agreed;
+    if (agreed->epoch != node->compared_epoch)
+        compare_roster(node, agreed);
     if (node->epoch == 0 || agreed->fork_id == node->fork_id) {
         node->fork_id = agreed->fork_id;
         node->epoch = agreed->epoch;
@@ -301,6 +343,8 @@ static bool pair_agrees(const network_node *a, const network_node *b, bool check
 
 bool network_agrees(const network *net, bool checksums, lf_error *error)
 {
+    if (net->discord.code != LF_OK)
+        return error_set(error, net->discord.code, "%s", net->discord.message);
     for (const network_node *a = net->nodes; a < net->nodes + net->node_count; a++) {
         if (a->voids_in_play > 0)
             return error_set(error, LF_ERROR_DIVERGED,

@@ -9,7 +9,8 @@
 
 enum {
     MAX_NODES = 24,
-    MAX_CUTS = 256
+    MAX_CUTS = 256,
+    MAX_ROSTERS = 512
 };
 
 typedef struct network network;
@@ -39,6 +40,7 @@ typedef struct network_node {
     char last_chat[MAX_CHAT_SIZE], last_notice[MAX_CHAT_SIZE];
     uint32_t desync_tick;
     size_t evidence_size;
+    uint32_t compared_epoch;
     uint32_t fork_id, epoch; /* the last that it reached in its first session */
 } network_node;
 
@@ -52,6 +54,12 @@ typedef struct network_path {
 typedef struct network_cut {
     uint32_t match, fork_id, epoch, tick;
 } network_cut;
+
+/* What the first node to reach an epoch took to be agreed. */
+typedef struct network_roster {
+    uint32_t fork_id, epoch, node;
+    uint64_t digest;
+} network_roster;
 
 struct network {
     uint64_t now;
@@ -72,6 +80,9 @@ struct network {
     network_path paths[MAX_NODES][MAX_NODES]; /* from, to */
     uint32_t cut_count;
     network_cut cuts[MAX_CUTS];
+    uint32_t roster_count;
+    network_roster rosters[MAX_ROSTERS]; /* a ring of the latest */
+    lf_error discord;                    /* set when another node's roster differs */
 };
 
 /* Every link starts with `quality`. The setup must outlive the network. NULL without memory. */
@@ -98,8 +109,9 @@ void network_run(network *net, uint64_t span_us);
 /* Cuts or mends both directions between the nodes of a set, by index, and all the others. */
 void network_partition(network *net, uint32_t side, bool cut);
 
-/* Finds a tick for which two nodes of one session confirmed different inputs, or with `checksums`
- * got different results. Ticks that the others voided after a node had gone do not count. */
+/* Finds an epoch in which two nodes of one session had different rosters, or a tick for which they
+ * confirmed different inputs, or with `checksums` got different results. Ticks that the others
+ * voided after a node had gone do not count. */
 bool network_agrees(const network *net, bool checksums, lf_error *error);
 
 #endif

@@ -1,4 +1,7 @@
 /* The quick part of `make soak`, and proof that its checks can fail. */
+#include <string.h>
+
+#include "net/protocol/state.h"
 #include "net/virtual/trial.h"
 #include "tests/net/party.h"
 
@@ -41,5 +44,17 @@ Test(soak, one_different_input_is_noticed)
     forged.inputs[0].yaw++;
     ledger_write(&net->nodes[1].book, 30, &forged);
     cr_assert_not(network_agrees(net, false, NULL));
+    network_destroy(net);
+}
+
+Test(soak, one_different_decision_is_noticed)
+{
+    network *net = party_start(1, 2, 20, 0);
+    net->nodes[1].peer->agreed.seats[7].mark++;
+    peer_ask(net->nodes[0].peer, REQUEST_PAUSE);
+    network_run(net, SECONDS(1));
+    lf_error error = {0};
+    cr_assert_not(network_agrees(net, false, &error));
+    cr_assert_not_null(strstr(error.message, "decided differently"));
     network_destroy(net);
 }
