@@ -119,10 +119,13 @@ static bool find_position(thought *ai)
     return true;
 }
 
+/* It runs until it is within range, or a long walk in the open would be all that it ever did. */
 static task_status move(thought *ai)
 {
     thought_face(ai, ai->mind->last_known);
-    travel_status status = travel_on(ai, ai->kind->speed, POSITION_REACH);
+    bool near = vec_within(ai->self->position, ai->mind->last_known, ai->rules->soldier.range_max);
+    fix16_t speed = near ? ai->kind->speed : ai->rules->soldier.run_speed;
+    travel_status status = travel_on(ai, speed, POSITION_REACH);
     return status == TRAVEL_MOVING && ai->now < ai->mind->timer_at ? TASK_RUNNING : TASK_DONE;
 }
 

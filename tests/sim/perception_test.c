@@ -3,7 +3,9 @@
 
 #include "tests/support/scene.h"
 
-#define ROOTED "damage.scale=0 soldier.speed=0 marksman.speed=0 trooper.speed=0 ai.turn_rate=0"
+#define ROOTED                                                                                     \
+    "damage.scale=0 soldier.speed=0 soldier.run_speed=0 marksman.speed=0 trooper.speed=0 "         \
+    "ai.turn_rate=0"
 
 TestSuite(perception, .fini = scene_end);
 
@@ -103,7 +105,8 @@ Test(perception, being_hit_reveals_an_attacker_who_is_behind_and_unheard)
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         scene_room(12);
         scene_place(kinds[i], AT(10, 0, 0), NULL);
-        scene_start(LF_MODE_SANDBOX, "rifle.loudness=0 soldier.speed=0 trooper.speed=0");
+        scene_start(LF_MODE_SANDBOX,
+                    "rifle.loudness=0 soldier.speed=0 soldier.run_speed=0 trooper.speed=0");
         scene_run(10);
         cr_assert(scene_actor(2).target == 0, "%s", kinds[i]);
         scene_shoot(0, AT(10, 0, 1.1));

@@ -36,7 +36,7 @@ Test(setup, the_default_rules_are_the_pinned_ones)
     byte_writer bytes = {0};
     rules_encode(&bytes, rules);
     uint64_t hash = XXH3_64bits(bytes.bytes, bytes.size);
-    cr_expect_eq(hash, UINT64_C(0x21671842f79a8b1d),
+    cr_expect_eq(hash, UINT64_C(0x2971a749ebc4a5aa),
                  "the defaults now hash to 0x%016llx: if that is meant, pin it here",
                  (unsigned long long)hash);
     writer_free(&bytes);

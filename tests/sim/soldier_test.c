@@ -46,8 +46,20 @@ Test(soldier, in_sight_it_moves_to_between_5_and_12_m_waits_and_fires_a_burst)
         EXPECT_BETWEEN(flat_length(scene_await(60, "ai moving").position), 5, 12);
         EXPECT_EQUAL(scene_count("shot"), 4 * (round + 1));
     }
-    EXPECT_BETWEEN(least, 15, 25);
-    EXPECT_BETWEEN(most, 44, 54);
+    EXPECT_BETWEEN(least, 9, 16);
+    EXPECT_BETWEEN(most, 29, 36);
+}
+
+Test(soldier, it_runs_into_range_and_walks_within_it)
+{
+    scene_place("npc_soldier", AT(19, 0, 0), "angle=180");
+    scene_start(LF_MODE_SANDBOX, "damage.scale=0");
+    scene_run(30);
+    EXPECT_NEAR(flat_length(scene_actor(2).velocity), 5.5, 0.01);
+    scene_await(120, "shot");
+    scene_await(60, "ai moving");
+    scene_run(15);
+    EXPECT_NEAR(flat_length(scene_actor(2).velocity), 3.5, 0.01);
 }
 
 Test(soldier, it_backs_away_from_a_target_who_is_too_near)
