@@ -1,0 +1,39 @@
+/* Rules of the agreement that matter only in races too narrow for random faults to hit. */
+#include "net/protocol/ballot.h"
+#include "tests/net/party.h"
+
+/* Node 2 never opened these, so it is as if it had lost interest half-way. */
+enum {
+    EARLIER_BALLOT = MAX_MEMBERS + 2,
+    LATER_BALLOT = 2 * MAX_MEMBERS + 2
+};
+
+Test(ballot, a_new_coordinator_proposes_what_one_voter_has_accepted)
+{
+    network *net = party_start(1, 3, 40, 0);
+    lf_peer *voter = net->nodes[1].peer;
+    uint32_t tick = network_ticks(&net->nodes[1]) + 100;
+    ballot_follow(voter, LATER_BALLOT, &(request){.kind = REQUEST_NOTHING});
+    statement *said = ballot_amend(voter);
+    said->accepted_ballot = EARLIER_BALLOT;
+    said->accepted = (motion){.request = {.kind = REQUEST_PAUSE, .tick = tick}};
+    network_run(net, SECONDS(3));
+    for (uint32_t i = 0; i < 3; i++) {
+        cr_assert(report_of(&net->nodes[i]).agreed->paused);
+        cr_assert_eq(network_ticks(&net->nodes[i]), tick);
+    }
+    party_end(net);
+}
+
+Test(ballot, nobody_runs_past_a_joiners_first_tick_until_it_is_decided)
+{
+    network *net = party_start(1, 3, 40, 0);
+    lf_peer *voter = net->nodes[1].peer;
+    ballot_follow(voter, LATER_BALLOT, &(request){.kind = REQUEST_SEAT});
+    uint32_t barrier = voter->ballot.barrier;
+    network_run(net, MILLISECONDS(550));
+    cr_assert_eq(network_ticks(&net->nodes[1]), barrier);
+    network_run(net, SECONDS(1));
+    party_expect_playing(net, first_nodes(3));
+    party_end(net);
+}
