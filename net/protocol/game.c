@@ -197,13 +197,30 @@ static bool is_starved(const lf_peer *peer)
            peer->now - peer->inputs.completed_at > STARVED_AFTER;
 }
 
+void game_give_up(lf_peer *peer)
+{
+    (void)error_set(&peer->failure, LF_ERROR_NETWORK,
+                    "everybody who had the match has gone; host a new one");
+}
+
+/* With no player left, each member is asked once: all may lack the last player's last inputs. */
+static void starve(lf_peer *peer)
+{
+    peer->game.starvings += roster_players(&peer->agreed) == 0;
+    if (peer->game.starvings > set_count(roster_members(&peer->agreed)))
+        game_give_up(peer);
+    game_fall_out(peer, RESYNC_REJOIN);
+}
+
 void game_update(lf_peer *peer)
 {
     game_state *state = &peer->game;
     if (!state->in_step || peer->self == NO_MEMBER)
         return;
+    if (roster_players(&peer->agreed) != 0)
+        state->starvings = 0;
     if (is_starved(peer)) {
-        game_fall_out(peer, RESYNC_REJOIN);
+        starve(peer);
         return;
     }
     if (state->ended_at == 0 && has_ended(peer))

@@ -32,4 +32,7 @@ bool game_is_finished(const lf_peer *peer);
 
 void game_free(lf_peer *peer);
 
+/* Fails the peer, since no member can give it a world that can go on. */
+void game_give_up(lf_peer *peer);
+
 #endif

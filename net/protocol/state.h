@@ -106,7 +106,8 @@ typedef struct game_state {
     uint32_t least_epoch;            /* a snapshot from before this one may be wrong */
     lf_input inputs[LF_MAX_PLAYERS]; /* of the last tick that ran */
     uint64_t checksum;
-    uint64_t ended_at; /* or 0 */
+    uint32_t starvings; /* in a row, with no player left to bring the missing inputs */
+    uint64_t ended_at;  /* or 0 */
     bool over;
 } game_state;
 

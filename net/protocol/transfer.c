@@ -145,8 +145,7 @@ static void do_without_donor(lf_peer *peer)
     if (peer->game.reason == RESYNC_REPAIR && peer->inputs.live)
         game_resume(peer, audit_hash(peer, peer->audit.last));
     else
-        (void)error_set(&peer->failure, LF_ERROR_NETWORK,
-                        "everybody who had the match has gone; host a new one");
+        game_give_up(peer);
 }
 
 static void ask_for_parcel(lf_peer *peer)

@@ -91,7 +91,13 @@ static void stage_one_crash(trial *run)
     run->crash_at = 0;
 }
 
-/* A peer may give up only if no member that it could reach is left in its session. */
+/* Once all players have gone, only a world that has run their last tick can go on. */
+static bool has_match(const peer_report *report)
+{
+    return report->in_step && (roster_players(report->agreed) != 0 || report->deserted);
+}
+
+/* A peer may give up only if no member that it could reach still has its session's match. */
 static bool is_stranded(const network_node *node)
 {
     const network *net = node->net;
@@ -100,7 +106,7 @@ static bool is_stranded(const network_node *node)
         return true;
     for (const network_node *other = net->nodes; other < net->nodes + net->node_count; other++) {
         peer_report report = peer_describe(other->peer);
-        if (network_is_running(other) && report.self != NO_MEMBER && report.in_step &&
+        if (network_is_running(other) && report.self != NO_MEMBER && has_match(&report) &&
             !other->firewalled && report.agreed->fork_id == own.agreed->fork_id &&
             roster_find(own.agreed, report.agreed->members[report.self].id) != NO_MEMBER)
             return false;

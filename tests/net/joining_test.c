@@ -1,6 +1,7 @@
 /* Lobbies, late joins, relays, refusals, pauses, chat and rematches. */
 #include <string.h>
 
+#include "net/protocol/state.h"
 #include "tests/net/party.h"
 
 static void expect_failure(const network_node *node, lf_code code, const char *words)
@@ -97,6 +98,26 @@ Test(joining, whoever_is_left_alone_with_a_match_that_they_cannot_run_is_told_so
     network_run(net, SECONDS(40));
     expect_failure(late, LF_ERROR_NETWORK, "host a new one");
     party_end(net);
+}
+
+Test(joining, two_who_both_lack_the_last_players_last_inputs_are_told_so)
+{
+    network *net = party_start(1, 1, 20, 0);
+    const network_node *watchers[2] = {party_watch(net, 0), NULL};
+    network_run(net, SECONDS(1));
+    watchers[1] = party_watch(net, 0);
+    network_run(net, SECONDS(1));
+    lf_peer_leave(net->nodes[0].peer);
+    network_run(net, SECONDS(1));
+    /* As if each had loaded its snapshot just after the decision that carried those inputs. */
+    for (uint32_t i = 0; i < 2; i++)
+        watchers[i]->peer->agreed.seats[0].mark += 4;
+    network_run(net, MILLISECONDS(1));
+    watchers[1]->peer->inputs.completed_at = watchers[1]->peer->now;
+    network_run(net, SECONDS(30));
+    for (uint32_t i = 0; i < 2; i++)
+        expect_failure(watchers[i], LF_ERROR_NETWORK, "host a new one");
+    network_destroy(net);
 }
 
 Test(joining, a_relay_keeps_the_match_for_a_player_who_comes_back)
