@@ -49,7 +49,7 @@ static void end_survey(survey *scan)
     free(scan->cores);
     free(scan->patches);
     free(scan->edges);
-    free(scan->chains);
+    free(scan->blocks);
     free(scan->sheets);
     free(scan->tiles);
     free(scan->seeds);
@@ -214,9 +214,9 @@ nav *nav_create(const lf_setup *setup, lf_error *error)
         error_out_of_memory(error);
     else
         error_set(error, LF_ERROR_LIMIT,
-                  "the level has too much uneven ground for navigation (the limits are about "
-                  "2,000,000 square metres of hillside and 250,000 of stairs and clutter); make it "
-                  "flatter or smaller, or fence off parts of it with clip brushes");
+                  "the level has too much cluttered ground for navigation (the limit is about "
+                  "500,000 square metres; level floor and open hillside do not count); make it "
+                  "plainer or smaller, or fence off parts of it with clip brushes");
     return NULL;
 }
 

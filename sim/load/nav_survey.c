@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#define MAX_ITEMS (UINT32_C(1) << 25)
-#define MAX_PATCHES (UINT32_C(1) << 22)
+#define MAX_ITEMS (UINT32_C(1) << 26)
+#define MAX_PATCHES (UINT32_C(1) << 23)
 #define MAX_LINKS (UINT32_C(1) << 22)
 /* A unit of work is about one test against a plane. The allowance follows the level's size, so
  * that a small file cannot take long to refuse. */
@@ -22,10 +22,7 @@ static void fail(survey *scan, lf_code code)
 
 static uint32_t capacity_for(uint32_t count)
 {
-    uint32_t capacity = 256;
-    while (capacity < count)
-        capacity *= 2;
-    return capacity;
+    return count <= 256 ? 256 : UINT32_C(2) << (31 - __builtin_clz(count - 1));
 }
 
 void *survey_grow(survey *scan, void *items, uint32_t count, uint32_t extra, size_t item_size)
@@ -86,37 +83,42 @@ void survey_add_link(survey *scan, const nav_link *link)
         mesh->links[mesh->link_count++] = *link;
 }
 
-/* The cells of a block of 4 by 4 stay together in the table, as they are looked up together. */
+static uint32_t *block_of(const survey *scan, int32_t x, int32_t y)
+{
+    uint32_t row = (uint32_t)y % TILE_CELLS / CHAIN_BLOCK_CELLS;
+    uint32_t column = (uint32_t)x % TILE_CELLS / CHAIN_BLOCK_CELLS;
+    return &scan->tiles[tile_of(x, y)].blocks[row][column];
+}
+
+/* The head of a cell's chain, or NULL when its block has no samples. */
 static int32_t *chain_of(const survey *scan, int32_t x, int32_t y)
 {
-    uint32_t block = ((uint32_t)(x >> 2) * 0x9e3779b1U + (uint32_t)(y >> 2) * 0x85ebca77U) >> 8;
-    uint32_t within = ((uint32_t)y & 3) * 4 + ((uint32_t)x & 3);
-    return &scan->chains[(block * 16 + within) & (scan->chain_count - 1)];
+    uint32_t block = *block_of(scan, x, y);
+    if (block == 0)
+        return NULL;
+    return &scan->blocks[block - 1]
+                .heads[(uint32_t)y % CHAIN_BLOCK_CELLS][(uint32_t)x % CHAIN_BLOCK_CELLS];
+}
+
+static void add_block(survey *scan, int32_t x, int32_t y)
+{
+    scan->blocks = survey_grow(scan, scan->blocks, scan->block_count, 1, sizeof *scan->blocks);
+    if (survey_failed(scan))
+        return;
+    chain_block *added = &scan->blocks[scan->block_count++];
+    for (uint32_t row = 0; row < CHAIN_BLOCK_CELLS; row++) {
+        for (uint32_t column = 0; column < CHAIN_BLOCK_CELLS; column++)
+            added->heads[row][column] = NO_PATCH;
+    }
+    *block_of(scan, x, y) = scan->block_count;
 }
 
 static void chain_patch(survey *scan, int32_t index)
 {
     patch *sample = &scan->patches[index];
-    if (sample->plain)
-        return;
     int32_t *chain = chain_of(scan, sample->cells.low[0], sample->cells.low[1]);
     sample->next = *chain;
     *chain = index;
-}
-
-static void grow_chains(survey *scan)
-{
-    uint32_t count = capacity_for(2 * scan->patch_count + 1);
-    int32_t *chains = survey_allocate(scan, count, sizeof *chains);
-    if (chains == NULL)
-        return;
-    free(scan->chains);
-    scan->chains = chains;
-    scan->chain_count = count;
-    for (uint32_t i = 0; i < count; i++)
-        chains[i] = NO_PATCH;
-    for (uint32_t i = 0; i < scan->patch_count; i++)
-        chain_patch(scan, (int32_t)i);
 }
 
 int32_t survey_add_patch(survey *scan, const patch *ground)
@@ -124,8 +126,8 @@ int32_t survey_add_patch(survey *scan, const patch *ground)
     uint32_t rim = 2 * (uint32_t)(rect_length(&ground->cells, 0) + rect_length(&ground->cells, 1));
     if (scan->patch_count == MAX_PATCHES)
         fail(scan, LF_ERROR_LIMIT);
-    if (scan->patch_count >= scan->chain_count)
-        grow_chains(scan);
+    if (!ground->plain && chain_of(scan, ground->cells.low[0], ground->cells.low[1]) == NULL)
+        add_block(scan, ground->cells.low[0], ground->cells.low[1]);
     scan->patches = survey_grow(scan, scan->patches, scan->patch_count, 1, sizeof *ground);
     scan->edges = survey_grow(scan, scan->edges, scan->edge_count, rim, sizeof *scan->edges);
     if (survey_failed(scan))
@@ -137,7 +139,8 @@ int32_t survey_add_patch(survey *scan, const patch *ground)
     scan->patches[index].first_edge = scan->edge_count;
     for (uint32_t i = 0; i < rim; i++)
         scan->edges[scan->edge_count++] = EDGE_BLOCKED;
-    chain_patch(scan, index);
+    if (!ground->plain)
+        chain_patch(scan, index);
     return index;
 }
 
@@ -162,13 +165,12 @@ static int32_t sheet_patch_at(survey *scan, const sheet *floor, int32_t x, int32
 
 int32_t survey_patch_at(survey *scan, int32_t x, int32_t y, fix16_t z, fix16_t tolerance)
 {
-    if (scan->patch_count == 0)
-        return NO_PATCH;
     int32_t best = NO_PATCH;
-    for (int32_t i = *chain_of(scan, x, y); i != NO_PATCH; i = scan->patches[i].next) {
+    const int32_t *chain = chain_of(scan, x, y);
+    for (int32_t i = chain == NULL ? NO_PATCH : *chain; i != NO_PATCH; i = scan->patches[i].next) {
         fix16_t gap = fix16_abs(scan->patches[i].z - z);
         survey_spend(scan, 1);
-        if (gap <= tolerance && rect_holds(&scan->patches[i].cells, x, y)) {
+        if (gap <= tolerance) {
             best = i;
             tolerance = gap - 1;
         }

@@ -18,6 +18,8 @@
 /* Plain floor is looked for a tile at a time: 64 by 64 cells, so that a row is one word. */
 #define TILE_SHIFT 6
 #define TILE_CELLS (1 << TILE_SHIFT)
+#define CHAIN_BLOCK_CELLS 8
+#define TILE_BLOCKS (TILE_CELLS / CHAIN_BLOCK_CELLS)
 #define EXTENT_CELLS (LEVEL_EXTENT / CELL)
 #define TILES_ACROSS (2 * EXTENT_CELLS / TILE_CELLS)
 
@@ -42,7 +44,7 @@ typedef struct patch {
     fix16_t slope[2];    /* the rise over one cell, on each axis */
     uint32_t first_edge; /* it has one for each side of each cell on its rim, side by side */
     union {
-        int32_t next;          /* a sample's: the next with the same hash */
+        int32_t next;          /* a sample's: the next in the same cell */
         uint32_t first_height; /* a hillside's, in `mesh->heights` */
     };
     int32_t area;
@@ -62,8 +64,14 @@ typedef struct sheet {
     bool sloping;
 } sheet;
 
+/* The samples of each cell form a chain, and the chains of a square of cells stay together. */
+typedef struct chain_block {
+    int32_t heads[CHAIN_BLOCK_CELLS][CHAIN_BLOCK_CELLS];
+} chain_block;
+
 typedef struct tile {
-    uint32_t first_sheet; /* plus 1, or 0 */
+    uint32_t blocks[TILE_BLOCKS][TILE_BLOCKS]; /* each plus 1, or 0 */
+    uint32_t first_sheet;                      /* plus 1, or 0 */
     uint32_t sloping_samples;
 } tile;
 
@@ -90,8 +98,8 @@ typedef struct survey {
     patch *patches;
     int32_t *edges;
     uint32_t patch_count, edge_count;
-    int32_t *chains; /* the hash table of samples */
-    uint32_t chain_count;
+    chain_block *blocks;
+    uint32_t block_count;
     sheet *sheets;
     uint32_t sheet_count;
     tile *tiles;
