@@ -10,6 +10,7 @@
 /* In metres. */
 #define SHADOW_DROP 6.0F  /* how far below a body its soft shadow still shows */
 #define SHADOW_THROW 3.0F /* a body this far out of view may cast the sun's shadow into it */
+#define CROWDING 2.2F     /* a team-mate this near the lens fills much of the picture */
 
 /* It sets a body on the ground at any quality, and shows a jumper where they will land. */
 static void draw_soft_shadow(sketch *frame, const cast *actors, const cast_member *member)
@@ -39,6 +40,26 @@ static void draw_marker(sketch *frame, const cast *actors, const cast_member *me
                  (ink){tint, shown, 0.15F, 0.55F, 1});
 }
 
+static float lens_distance(const sketch *frame, const cast *actors, const cast_member *member)
+{
+    pose stance = cast_pose(actors, member);
+    return glms_vec3_distance(frame->view.position,
+                              space_raised(stance.position, stance.eye_height));
+}
+
+/* The camera's arm passes through bodies. A team-mate who follows close behind its subject is left
+ * out; an enemy never is. */
+static bool blocks_the_view(const sketch *frame, const cast *actors, const cast_member *member)
+{
+    if (member->actor.id == frame->view.subject)
+        return frame->view.inside_subject;
+    const cast_member *subject = cast_find(actors, frame->view.subject);
+    if (!subject || !member->actor.alive || member->actor.team != subject->actor.team)
+        return false;
+    return lens_distance(frame, actors, member) <
+           fminf(lens_distance(frame, actors, subject), CROWDING);
+}
+
 static void draw_member(sketch *frame, const cast *actors, const cast_member *member)
 {
     const actor_view *actor = &member->actor;
@@ -49,7 +70,7 @@ static void draw_member(sketch *frame, const cast *actors, const cast_member *me
         draw_soft_shadow(frame, actors, member);
         draw_marker(frame, actors, member);
     }
-    if (frame->view.inside_subject && actor->id == frame->view.subject)
+    if (blocks_the_view(frame, actors, member))
         return;
 
     if (actor->kind == LF_KIND_CRATE) {

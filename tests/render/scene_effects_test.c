@@ -4,6 +4,7 @@
 #include "render/scene/overlays.h"
 #include "render/scene/props.h"
 #include "render/scene/signs.h"
+#include "render/scene/staging.h"
 #include "tests/render/scene_rehearsal.h"
 
 static rehearsal match;
@@ -165,6 +166,33 @@ Test(scene_effects, a_figure_stands_and_crouches_inside_its_hull)
     match.input.buttons = LF_BUTTON_CROUCH;
     rehearsal_run(&match, 30);
     cr_assert_float_eq(player_crown(), 0.85, 0.1);
+}
+
+static uint32_t solids_drawn(void)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(match.frame.solids); i++)
+        count += match.frame.solids[i].count;
+    return count;
+}
+
+static bool dummy_is_drawn(lf_vec3 origin, const char *keys)
+{
+    test_map map = rehearsal_room();
+    map_point_entity(&map, "npc_dummy", origin, keys);
+    rehearsal_end(&match);
+    rehearsal_begin(&match, LF_MODE_SANDBOX, &map);
+    figure_draw(rehearsal_sketch(&match), &match.actors, rehearsal_find(&match, LF_KIND_PLAYER));
+    uint32_t alone = solids_drawn();
+    staging_draw(rehearsal_sketch(&match), &match.actors);
+    return solids_drawn() > alone;
+}
+
+Test(scene_effects, only_a_team_mate_just_before_the_lens_is_left_out)
+{
+    cr_assert_not(dummy_is_drawn(AT(-1.5, -0.8, 1), "team=1"));
+    cr_assert(dummy_is_drawn(AT(-1.5, -0.8, 1), "team=2"));
+    cr_assert(dummy_is_drawn(AT(1.5, -0.8, 1), "team=1"));
 }
 
 Test(scene_effects, a_sight_cone_ends_at_walls)
