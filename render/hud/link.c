@@ -25,7 +25,9 @@ static void draw_quality(const hud_painter *paint, const session_status *link)
     static const rgba colors[LINK_BARS + 1] = {COLOR_DANGER, COLOR_DANGER, COLOR_GOLD, COLOR_GOOD,
                                                COLOR_GOOD};
     char text[HUD_PHRASE_SIZE];
-    if (link->loss_percent > 0)
+    if (link->phase == SESSION_CUT_OFF)
+        (void)snprintf(text, sizeof text, "No link");
+    else if (link->loss_percent > 0)
         (void)snprintf(text, sizeof text, "%u ms  ·  %u%% loss", link->rtt_ms, link->loss_percent);
     else
         (void)snprintf(text, sizeof text, "%u ms", link->rtt_ms);
@@ -49,14 +51,19 @@ static bool describe_hold_up(const session_status *link, char *text, size_t capa
 {
     const char *awaited[SESSION_MAX_MEMBERS + 1] = {0};
     size_t count = 0;
-    for (uint32_t i = 0; i < link->member_count; i++)
+    bool anyone_plays = false;
+    for (uint32_t i = 0; i < link->member_count; i++) {
+        anyone_plays |= link->members[i].seat >= 0;
         if (link->members[i].awaited)
             awaited[count++] = link->members[i].name;
+    }
 
     if (link->phase == SESSION_SYNCING)
         (void)snprintf(text, capacity, "Catching up  ·  %u%%", link->sync_percent);
     else if (link->phase == SESSION_CUT_OFF)
         (void)snprintf(text, capacity, "Connection lost. Wait, or play on from the menu");
+    else if (!anyone_plays)
+        (void)snprintf(text, capacity, "Everyone has left. Waiting for a player to join");
     else if (link->paused)
         (void)snprintf(text, capacity, "Paused for everyone");
     else if (count == 1)
