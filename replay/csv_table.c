@@ -179,6 +179,19 @@ static void skip_title(input_table *table, const char *line)
         refuse_headless(table, 1);
 }
 
+/* Where the first column is one of notes, a row whose note begins with "#" looks like a comment. */
+static bool may_be_row(const input_table *table, const char *line)
+{
+    const input_header *header = &table->header;
+    if (table->header_line == 0 || input_header_column(header, 1) != COLUMN_COUNT)
+        return false;
+    for (uint32_t place = 1; line != NULL && place < header->places[COLUMN_TICK]; place++) {
+        line = strchr(line, header->separator);
+        line = line == NULL ? NULL : line + 1;
+    }
+    return line != NULL && is_digit(line[strspn(line, " \"")]);
+}
+
 void input_table_line(input_table *table, const char *line, size_t length)
 {
     table->line++;
@@ -188,7 +201,13 @@ void input_table_line(input_table *table, const char *line, size_t length)
         const char *start = line + strspn(line, " \t");
         bool comment = begins_comment(start + (*start == '"')) ||
                        (*start == ';' && table->header.separator == ',');
-        if (*start == '\0' || take_header(table, line, comment) || comment)
+        if (*start == '\0' || take_header(table, line, comment))
+            return;
+        if (comment && may_be_row(table, line))
+            refuse(table, table->line, LF_ERROR_SYNTAX,
+                   "this could be a comment, or a row whose first cell begins like one; delete the "
+                   "line or change that cell");
+        if (comment)
             return;
         if (table->header_line == 0) {
             skip_title(table, start);

@@ -37,10 +37,22 @@ static char *take_line(rules_reader *reader)
     return line;
 }
 
+/* Such as "Waves growth", where a dot was meant. */
+static bool spells_a_rule(const char *words)
+{
+    char key[INI_MAX_LINE];
+    (void)snprintf(key, sizeof key, "%s", words);
+    char *gap = strpbrk(key, " _-");
+    if (gap != NULL)
+        *gap = '.';
+    return gap != NULL && rules_find(key, NULL) != NULL;
+}
+
 /* Prose, or a row of column names. Whatever might be a mistyped rule is not a title. */
 static bool is_title(const rules_line *line)
 {
-    if (line->form == LINE_SECTION || line->form == LINE_ASSIGNMENT)
+    if (line->form == LINE_SECTION || line->form == LINE_ASSIGNMENT ||
+        (line->form == LINE_CELLS && spells_a_rule(line->key)))
         return false;
     size_t word = strcspn(line->key, " \t");
     const char *dot = memchr(line->key, '.', word);
@@ -49,6 +61,12 @@ static bool is_title(const rules_line *line)
     bool dotted = dot != NULL && dot + 1 < line->key + word;
     bool one_number = *next != '\0' && next[strspn(next, "+-.,0123456789")] == '\0';
     return !dotted && !one_number;
+}
+
+/* A first line of "sep=;" tells a spreadsheet the separator. */
+static bool is_separator_hint(const rules_reader *reader, const rules_line *line)
+{
+    return reader->line == 1 && line->form == LINE_ASSIGNMENT && text_same(line->key, "sep");
 }
 
 static bool skip_title(rules_reader *reader, const rules_line *line)
@@ -89,7 +107,8 @@ static char *next_line(char *out, int capacity, void *context)
     rules_reader *reader = context;
     while (reader->unread != NULL && reader->error.code == LF_OK) {
         rules_line line = rules_line_split(take_line(reader));
-        if (line.form == LINE_BLANK || skip_title(reader, &line))
+        if (line.form == LINE_BLANK || is_separator_hint(reader, &line) ||
+            skip_title(reader, &line))
             continue;
         reader->begun = true;
         return write_plain(&line, out, (size_t)capacity, &reader->error) ? out : NULL;

@@ -134,6 +134,7 @@ Test(csv, a_bad_cell_is_refused_with_its_line_and_column)
 
 Test(csv, what_is_ambiguous_is_refused)
 {
+    expect_refusal("note,tick\n# go, go\n#1 go,0\n", LF_ERROR_SYNTAX, "in.csv:3: this could be");
     expect_refusal(HEADER "0,0,1,0,\n5,,2,0,\n0,1,3,0,\n9,,4,0,\n", LF_ERROR_SYNTAX,
                    "in.csv:5: this row has no player");
     expect_refusal("tick,yaw\n0,92,5\n", LF_ERROR_SYNTAX, "in.csv:2: this row has more cells");

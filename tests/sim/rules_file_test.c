@@ -98,6 +98,8 @@ Test(rules_file, what_is_ambiguous_is_refused_with_its_line)
 
 Test(rules_file, a_mistyped_rule_is_never_taken_for_a_title)
 {
+    expect_refusal("Waves growth: double\n[launcher]\n", LF_ERROR_UNKNOWN, "mean 'waves.growth'");
+    expect_refusal("sep=;\nrifle.damage;lots\n", LF_ERROR_SYNTAX, "my.ini:2:");
     expect_refusal("rifle.damage 30\n[launcher]\n", LF_ERROR_SYNTAX, "my.ini:1:");
     expect_refusal("damage 30\n[launcher]\n", LF_ERROR_SYNTAX, "my.ini:1:");
     expect_refusal("[rifle]\ndamage thirty\n", LF_ERROR_SYNTAX, "my.ini:2:");
