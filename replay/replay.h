@@ -39,7 +39,8 @@ LF_API lf_recorder *lf_recorder_create(const char *path, const lf_setup *setup,
  * 16,384 names and as many resyncs; one more stops the recording as a failed write does. */
 LF_API void lf_recorder_name(lf_recorder *recorder, uint32_t seat, const char *name);
 
-/* Records the tick that `world` has just run with `inputs`. Call it after every step. */
+/* Records the tick that `world` has just run with `inputs`. Call it after every step: a tick that
+ * does not follow the last one, or the last resync, stops the recording as a failed write does. */
 LF_API void lf_recorder_tick(lf_recorder *recorder, const lf_input inputs[LF_MAX_PLAYERS],
                              const lf_world *world);
 
@@ -88,19 +89,24 @@ LF_API bool lf_replay_verify(const lf_replay *replay, uint32_t *bad_tick, lf_err
 
 typedef struct lf_playback lf_playback;
 
-/* A playback before the first recorded tick. It keeps keyframes as it goes, in at most 96 MiB.
- * It shows this build's simulation, and plays on past a wrong checksum: ask `lf_replay_verify`. */
+/* A playback before the first recorded tick. Until a step or a seek, its world is a new one, even
+ * if the replay begins in mid-match. It shows this build's simulation, and plays on past a wrong
+ * checksum: ask `lf_replay_verify`. */
 LF_API lf_playback *lf_playback_create(const lf_replay *replay, lf_error *error);
 LF_API void lf_playback_destroy(lf_playback *playback);
 
 /* Whether the last recorded tick has run. */
 LF_API bool lf_playback_finished(const lf_playback *playback);
 
-/* Runs the next recorded tick. Fails once finished, or on a stored snapshot that is unfit. */
+/* Runs the next recorded tick. Fails with LF_ERROR_RANGE once finished, and with LF_ERROR_DAMAGED
+ * on a stored snapshot that is unfit. */
 LF_API bool lf_playback_step(lf_playback *playback, lf_error *error);
 
 /* Goes forward or back to just after `tick`, with that tick's events. A tick that the replay lacks
- * means the next one that it has, or else its last. */
+ * means the next one that it has, or else its last.
+ *
+ * A playback keeps keyframes of the ticks that it has passed, in at most 96 MiB, and simulates on
+ * from the nearest. So one seek to the end makes every later seek quick. */
 LF_API bool lf_playback_seek(lf_playback *playback, uint32_t tick, lf_error *error);
 
 /* The playback's own world, and the LF_MAX_PLAYERS inputs of the tick that it last ran. The
