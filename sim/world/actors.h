@@ -10,7 +10,13 @@ actor *actor_find_living(const lf_world *world, uint32_t id);
 
 /* A seat's character, alive or dead, or NULL. */
 actor *seat_actor(const lf_world *world, uint32_t seat);
-actor *seat_living(const lf_world *world, uint32_t seat);
+
+/* Inline, since most systems ask about every seat, and most seats are empty. */
+static inline actor *seat_living(const lf_world *world, uint32_t seat)
+{
+    actor *found = world->players[seat].actor != NO_ACTOR ? seat_actor(world, seat) : NULL;
+    return found != NULL && found->alive ? found : NULL;
+}
 
 /* The record of a seat, or NULL for NO_SEAT. */
 static inline player *seat_player(const lf_world *world, int32_t seat)
