@@ -20,9 +20,12 @@ CI_CHECKS += check-snapshots check-planted
 check-snapshots: $(BUILD)/lockfire ## Run synctest on every golden, and restore each in a fresh process
 	@LOCKFIRE=$< tests/e2e/golden_snapshots
 
+# What a script needs in order to link the program again with one file changed.
+PLANTING = LOCKFIRE=$(BUILD)/lockfire COMPILE=$(call quote,$(COMPILE)) LINK=$(call quote,$(LINK)) \
+           LINK_REST=$(call quote,$(CLI_OBJECTS) $(BUILD)/internal.a $(LIBS))
+
 check-planted: $(BUILD)/lockfire ## Change lines of the step, and expect diff and synctest to find them
-	@LOCKFIRE=$< COMPILE=$(call quote,$(COMPILE)) LINK=$(call quote,$(LINK)) \
-	    LINK_REST=$(call quote,$(CLI_OBJECTS) $(BUILD)/internal.a $(LIBS)) tests/e2e/planted_faults
+	@$(PLANTING) tests/e2e/planted_faults
 
 $(BUILD)/replay-bench: $(BUILD)/tests/bench/replay_bench.o $(BUILD)/internal.a
 	@echo "  LINK $@"
