@@ -9,23 +9,30 @@ CI_CHECKS += check-install check-docs
 
 libraries: $(BUILD)/liblockfire.a $(BUILD)/$(SONAME) ## Build the static and the shared library
 
+# Each library takes from this archive only what the public functions need, which leaves out the
+# program's sockets, threads and child processes.
+$(BUILD)/parts.a: $(LIBRARY_OBJECTS) $(BUILD)/sources.stamp
+	@rm -f $@ && $(AR) qcs $@ $(LIBRARY_OBJECTS)
+PUBLIC_PARTS = $$(sed -n 's/^LF_API [^(]*\(lf_[a-z0-9_]*\)(.*/-u \1/p' $(PUBLIC_HEADERS)) $(BUILD)/parts.a
+
 # One object whose private names are local, so that none can clash with a program's own.
-$(BUILD)/liblockfire.a: $(LIBRARY_OBJECTS) $(BUILD)/sources.stamp
+$(BUILD)/liblockfire.a: $(BUILD)/parts.a
 	@echo "  LINK $@"
-	@$(CC) -r -nostdlib $(LIBRARY_OBJECTS) -llibfixmath -o $(BUILD)/liblockfire.o
+	@$(CC) -r -nostdlib -Wl,--force-group-allocation $(PUBLIC_PARTS) -llibfixmath -o $(BUILD)/liblockfire.o
 	@objcopy --wildcard --keep-global-symbol='lf_*' $(BUILD)/liblockfire.o
 	@rm -f $@ && $(AR) qcs $@ $(BUILD)/liblockfire.o
 
-$(BUILD)/$(SONAME): $(LIBRARY_OBJECTS) $(BUILD)/sources.stamp
+$(BUILD)/$(SONAME): $(BUILD)/parts.a
 	@echo "  LINK $@"
-	@$(LINK) -shared -Wl,-soname,$(SONAME),--exclude-libs,ALL,--as-needed,-z,defs \
-	    $(LIBRARY_OBJECTS) $(LIBS) -o $@
+	@$(LINK) -shared -Wl,-soname,$(SONAME),--exclude-libs,liblibfixmath.a,--as-needed,-z,defs \
+	    $(PUBLIC_PARTS) $(LIBS) -o $@
 
+# These are removed first, since after `sudo make install` they may be root's.
 $(BUILD)/lockfire.6: $(BUILD)/lockfire
-	@$< help --format man >$@
+	@rm -f $@ && $< help --format man >$@
 
 $(BUILD)/lockfire.bash: $(BUILD)/lockfire
-	@$< help --format bash >$@
+	@rm -f $@ && $< help --format bash >$@
 
 installables: all libraries $(BUILD)/lockfire.6 $(BUILD)/lockfire.bash
 
@@ -53,7 +60,7 @@ dist: ## Build a source archive of the last commit in build/
 docs: all ## Write docs/commands.md from the program's own help
 	$(BUILD)/lockfire help --format markdown >docs/commands.md
 
-check-docs: all
+check-docs: all ## Check that docs/commands.md is current, and that every link holds
 	@$(BUILD)/lockfire help --format markdown | diff docs/commands.md - \
 	    || { echo "docs/commands.md is out of date: run 'make docs'" >&2; exit 1; }
 	@scripts/check-links README.md docs/*.md

@@ -28,7 +28,7 @@ check-shared: all ## Run the tests on other people's levels and inputs, in SHARE
 	else echo "Skipped: there is no $(SHARED)"; fi
 
 CI_CHECKS += check-demo
-check-demo: all
+check-demo: all ## Run a short demo, with no display
 	@DEMO_TICKS=600 DISPLAY= WAYLAND_DISPLAY= scripts/demo $(BUILD)/lockfire $(BUILD)/demo
 
 test-programs: $(BUILD)/lockfire $(TEST_PROGRAMS)

@@ -241,7 +241,8 @@ LF_API bool lf_world_finished(const lf_world *world);
 /* XXH3 over the whole state. */
 LF_API uint64_t lf_world_checksum(const lf_world *world);
 
-/* The last tick's events, in order. They last until the world next changes. */
+/* The last tick's events, in order, and NULL past the last. They last until the world next changes.
+ * A tick has room for at least 8,192, and drops those that do not fit. */
 LF_API uint32_t lf_world_event_count(const lf_world *world);
 LF_API const lf_event *lf_world_event(const lf_world *world, uint32_t index);
 
@@ -251,10 +252,12 @@ LF_API void lf_world_copy(lf_world *to, const lf_world *from);
 /* Returns the size of the world's portable snapshot, and writes it if it fits in `capacity`. */
 LF_API size_t lf_world_save(const lf_world *world, void *bytes, size_t capacity);
 
-/* Loads a snapshot, which need not be trusted. A failure changes nothing. */
+/* Loads a snapshot, which need not be trusted. A failure changes nothing. A snapshot does not say
+ * which setup it came from: to go on with the same match, load it under an equal one. */
 LF_API bool lf_world_load(lf_world *world, const void *bytes, size_t size, lf_error *error);
 
-/* Reads a field, such as "actor[3].health", as text exact enough to be set again. */
+/* Reads a field as text exact enough to be set again. Every version has "player[SEAT].score",
+ * "actor[ID].health", and "actor[ID].position.x", ".y" and ".z". The other paths may change. */
 LF_API bool lf_world_get(const lf_world *world, const char *path, char value[LF_FIELD_TEXT_SIZE],
                          lf_error *error);
 

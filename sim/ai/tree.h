@@ -5,14 +5,13 @@
  *   sequence   runs its children in turn, until one fails. A loop then starts again.
  *   decorator  fails unless its condition holds. A latch asks only on the way in.
  *   service    calls its function on every thought, and then runs its child.
- *   task       does the work: `start` once, and `update` on every thought from then on. */
+ *   task       does the work: `start` once, and `update` on every thought from then on.
+ *
+ * Selectors and sequences nest at most 7 deep, with up to 15 children each. */
 #ifndef LOCKFIRE_SIM_AI_TREE_H
 #define LOCKFIRE_SIM_AI_TREE_H
 
 #include "sim/ai/thought.h"
-
-/* Selectors and sequences nest this deep at most, with up to 15 children each. */
-#define TREE_MAX_NESTING 7
 
 typedef enum task_status {
     TASK_RUNNING,

@@ -160,11 +160,3 @@ void suggestion_offer(suggestion *nearest, const char *name)
         nearest->distance = distance;
     }
 }
-
-const char *text_nearest(const char *const *names, const char *typed)
-{
-    suggestion nearest = {.typed = typed};
-    for (size_t i = 0; names[i] != NULL; i++)
-        suggestion_offer(&nearest, names[i]);
-    return nearest.best;
-}

@@ -69,7 +69,4 @@ typedef struct suggestion {
 } suggestion;
 void suggestion_offer(suggestion *nearest, const char *name);
 
-/* The nearest in a list that ends with NULL, or NULL. */
-const char *text_nearest(const char *const *names, const char *typed);
-
 #endif

@@ -3,10 +3,12 @@
 #include <string.h>
 
 #define XXH_STATIC_LINKING_ONLY
-#ifdef LF_XXH_DISPATCH
-#include <xxh_x86dispatch.h>
-#else
 #include <xxhash.h>
+#ifdef LF_XXH_DISPATCH
+#define XXH_DISPATCH_DISABLE_REPLACE
+#include <xxh_x86dispatch.h>
+/* Only the shared build of xxHash has it, and a program may link the static one. */
+#pragma weak XXH3_64bits_dispatch
 #endif
 
 /* Then the records in memory are already the canonical bytes. */
@@ -35,6 +37,15 @@ static void decode_record(const field_table *table, const uint8_t *canonical, ui
         field_put(&table->fields[f], record, field_decode(&table->fields[f], canonical));
 }
 
+static uint64_t hash_in_place(const uint8_t *records, size_t size)
+{
+#ifdef LF_XXH_DISPATCH
+    if (XXH3_64bits_dispatch != NULL)
+        return XXH3_64bits_dispatch(records, size);
+#endif
+    return XXH3_64bits(records, size);
+}
+
 static uint64_t hash_encoded(const field_table *table, const uint8_t *records, uint32_t count)
 {
     XXH3_state_t state;
@@ -59,7 +70,7 @@ static uint64_t checksum(const lf_world *world, bool in_place)
         uint32_t count = snapshot_record_count(world, table);
         if (count == 0)
             continue;
-        uint64_t hash = in_place ? XXH3_64bits(world->records[t], count * table->record_size)
+        uint64_t hash = in_place ? hash_in_place(world->records[t], count * table->record_size)
                                  : hash_encoded(table, world->records[t], count);
         for (size_t i = 0; i < sizeof hash; i++)
             hashes[size++] = (uint8_t)(hash >> (8 * i));

@@ -101,13 +101,21 @@ Test(text, trimming_takes_no_break_spaces_too)
     cr_expect(strcmp(text_trim(blank), "") == 0);
 }
 
+static const char *nearest_of(const char *const *names, const char *typed)
+{
+    suggestion nearest = {.typed = typed};
+    for (size_t i = 0; names[i] != NULL; i++)
+        suggestion_offer(&nearest, names[i]);
+    return nearest.best;
+}
+
 Test(text, a_slip_suggests_the_nearest_name_and_nonsense_none)
 {
     static const char *const names[] = {"ticks", "seed", "checksums", "mode", NULL};
-    cr_expect_eq(text_nearest(names, "tick"), names[0]);
-    cr_expect_eq(text_nearest(names, "MDOE"), names[3]);
-    cr_expect_eq(text_nearest(names, "check"), names[2]);
-    cr_expect_null(text_nearest(names, "banana"));
+    cr_expect_eq(nearest_of(names, "tick"), names[0]);
+    cr_expect_eq(nearest_of(names, "MDOE"), names[3]);
+    cr_expect_eq(nearest_of(names, "check"), names[2]);
+    cr_expect_null(nearest_of(names, "banana"));
     char list[64];
     cr_expect_str_eq(text_list(list, sizeof list, names), "ticks, seed, checksums or mode");
 }
