@@ -109,7 +109,7 @@ typedef struct lf_setup lf_setup;
 LF_API lf_setup *lf_setup_create(lf_mode mode, uint64_t seed, const lf_rules *rules,
                                  const lf_level *level, lf_error *error);
 
-/* A setup must outlive its worlds. */
+/* A setup must outlive its worlds and autopilots. */
 LF_API void lf_setup_destroy(lf_setup *setup);
 
 /* The setup's portable bytes, which it owns. Equal bytes mean equal setups. */

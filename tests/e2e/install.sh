@@ -13,13 +13,15 @@ LOCKFIRE=$prefix/bin/lockfire
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
 read -ra compile < <(pkg-config --cflags lockfire)
 read -ra shared < <(pkg-config --libs lockfire)
-read -ra static < <(pkg-config --libs --static lockfire | sed 's/-llockfire/-l:liblockfire.a/')
+read -ra static < <(pkg-config --libs --static lockfire)
 
 # Each library offers the functions of the public headers, and nothing else.
 declared=$(cat "$prefix"/include/lockfire/*/*.h | grep -oP '^LF_API [^(]*\b\Klf_\w+(?=\()' | sort)
 expect_same "$(nm -Dj --defined-only "$prefix/lib/liblockfire.so" | sort)" "$declared"
 expect_same "$(nm -gj --defined-only "$prefix/lib/liblockfire.a" | sort)" "$declared"
 ! ldd "$prefix/lib/liblockfire.so" | grep -E 'SDL|libGL' || fail "the library needs graphics"
+! nm -Duj "$prefix/lib/liblockfire.so" | grep -E '^(socket|clock_gettime|pthread_create|posix_spawn)\b' ||
+    fail "the library has the program's sockets, clocks, threads or child processes"
 
 strict=(-Wall -Wextra -Wpedantic -Werror)
 for header in sim/sim.h replay/replay.h net/net.h; do
@@ -31,7 +33,7 @@ done
 for name in events statistics lockstep; do
     source=$prefix/share/doc/lockfire/examples/$name.c
     cc -std=c11 "${strict[@]}" "${compile[@]}" "$source" "${shared[@]}" -Wl,-rpath,"$prefix/lib" -o $name
-    cc "${compile[@]}" "$source" "${static[@]}" -o $name-static
+    cc -static -Wl,--fatal-warnings "${compile[@]}" "$source" "${static[@]}" -o $name-static
 done
 expect_status 0 lockfire run --bots 1 --ticks 3600 -o match.lfr --json
 checksum=$(json checksum)
