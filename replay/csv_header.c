@@ -22,6 +22,20 @@ static char *bare_name(char *cell)
     return text_trim(cell);
 }
 
+/* The unit in "Yaw (rad)" or "tick [ms]", if it is one that the column would misread; or NULL. */
+static const char *foreign_unit(const char *cell)
+{
+    static const char *const units[] = {"rad", "radians", "turns", "ms", "sec", "seconds", NULL};
+    const char *bracket = strpbrk(cell, "([");
+    if (bracket == NULL)
+        return NULL;
+    char word[16];
+    (void)snprintf(word, sizeof word, "%s", bracket + 1);
+    word[strcspn(word, ")]")] = '\0';
+    int32_t found = text_find(units, text_trim(word));
+    return found >= 0 ? units[found] : NULL;
+}
+
 static void note_ignored(header_scan *scan, const char *name)
 {
     suggestion nearest = {.typed = name};
@@ -41,8 +55,13 @@ static void on_name(void *cell, size_t length, void *context)
     header_scan *scan = context;
     input_header *header = &scan->header;
     header->width++;
+    const char *foreign = length == 0 ? NULL : foreign_unit(cell);
     const char *name = length == 0 ? "" : bare_name(cell);
     int32_t which = text_find(column_names, name);
+    if (which >= 0 && foreign != NULL)
+        (void)error_set(&header->problem, LF_ERROR_SYNTAX,
+                        "column '%s' cannot be in %s; give angles in degrees, and time in ticks",
+                        column_names[which], foreign);
     if (which >= 0 && header->places[which] != 0) {
         (void)error_set(&header->problem, LF_ERROR_SYNTAX,
                         "two columns are named '%s'; remove or rename one", column_names[which]);

@@ -141,6 +141,8 @@ Test(csv, what_is_ambiguous_is_refused)
     expect_refusal("tick;yaw\n1.000;0\n", LF_ERROR_SYNTAX, "thousands or decimals");
     expect_refusal("tick,yaw\n3,1\n3,2\n", LF_ERROR_SYNTAX, "in.csv:3: player 0 already has");
     expect_refusal("tick,yaw,Yaw\n0,1,2\n", LF_ERROR_SYNTAX, "in.csv:1: two columns");
+    expect_refusal("tick,Yaw (Rad)\n0,1\n", LF_ERROR_SYNTAX, "'yaw' cannot be in rad");
+    expect_refusal("tick [ms],yaw\n0,1\n", LF_ERROR_SYNTAX, "'tick' cannot be in ms");
     expect_refusal("tick,foward\n0,1\n", LF_ERROR_UNKNOWN, "did you mean 'forward'");
     expect_refusal("tick,note\n0,\"open\n1,x\n", LF_ERROR_SYNTAX, "in.csv:2: a quote opens");
 }
