@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-/* From now on the first such signal only sets `interrupted`; a second one ends the program. */
+/* From now on the first such signal only sets `interrupted`; a later one ends the program. */
 void interrupt_catch(void);
 bool interrupted(void);
 
