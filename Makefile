@@ -109,7 +109,7 @@ clean: ## Remove everything that was built
 	rm -rf $(BUILD)
 
 help: ## List the targets
-	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile mk/*.mk | sort | expand -t 20
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile mk/*.mk | sort | expand -t 22
 
 include $(sort $(wildcard mk/*.mk))
 -include $(shell find $(addprefix $(BUILD)/,sim replay net render cli tests) -name '*.d' 2>/dev/null)

@@ -50,12 +50,3 @@ bool camera_project(const camera *view, vec3s point, vec2s *screen)
     screen->y = (float)view->height / 2 - glms_vec3_dot(offset, axes.up) * scale;
     return ahead;
 }
-
-vec3s camera_ray(const camera *view, vec2s screen)
-{
-    camera_axes axes = camera_get_axes(view);
-    vec3s ray = glms_vec3_scale(axes.forward, camera_focal_length(view));
-    ray = space_along(ray, axes.right, screen.x - (float)view->width / 2);
-    ray = space_along(ray, axes.up, (float)view->height / 2 - screen.y);
-    return glms_vec3_normalize(ray);
-}

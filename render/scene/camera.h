@@ -33,7 +33,4 @@ float camera_focal_length(const camera *view);
  * side to turn to. */
 bool camera_project(const camera *view, vec3s point, vec2s *screen);
 
-/* The unit direction through a pixel. */
-vec3s camera_ray(const camera *view, vec2s screen);
-
 #endif

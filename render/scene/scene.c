@@ -95,13 +95,6 @@ void scene_take_event(scene *stage, const lf_event *event)
     effects_start(&stage->aftermath, &stage->actors, event);
 }
 
-void scene_take_tick(scene *stage, const lf_world *world)
-{
-    scene_take_world(stage, world);
-    for (uint32_t i = 0; i < lf_world_event_count(world); i++)
-        scene_take_event(stage, lf_world_event(world, i));
-}
-
 void scene_reset(scene *stage, const lf_world *world)
 {
     cast_reset(&stage->actors, world);

@@ -27,9 +27,6 @@ void scene_take_world(scene *stage, const lf_world *world);
 /* Starts an event's effect now. Give each event once. */
 void scene_take_event(scene *stage, const lf_event *event);
 
-/* Both of the above, for a world that has just stepped. */
-void scene_take_tick(scene *stage, const lf_world *world);
-
 /* Jumps to a world, as after a seek: no motion from the last one, and no effects left. */
 void scene_reset(scene *stage, const lf_world *world);
 

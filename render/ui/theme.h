@@ -8,7 +8,6 @@
 /* 0xRRGGBBAA. */
 typedef uint32_t rgba;
 
-#define COLOR_NONE 0x00000000U
 #define COLOR_INK 0x0B101AFFU
 #define COLOR_PANEL 0x0F1624FAU
 #define COLOR_PLATE 0x0B101AC8U /* behind the HUD, where the game must show through */

@@ -23,21 +23,19 @@ static vec3s player_eye(void)
     return space_raised(player->after.position, player->after.eye_height);
 }
 
-Test(scene_camera, a_ray_through_a_pixel_projects_back_onto_it)
+Test(scene_camera, a_point_ahead_projects_onto_its_pixel_and_one_behind_does_not)
 {
     camera view = {.position = {{3, -4, 2}},
-                   .yaw = 2,
-                   .pitch = -0.4F,
-                   .roll = 0.1F,
-                   .field_of_view = 1.3F,
-                   .width = 800,
-                   .height = 600};
-    vec3s ray = camera_ray(&view, (vec2s){{123, 456}});
+                   .yaw = GLM_PI_2f,
+                   .field_of_view = GLM_PI_2f,
+                   .width = 1280,
+                   .height = 720};
     vec2s at;
-    cr_assert(camera_project(&view, space_along(view.position, ray, 17), &at));
-    cr_assert_float_eq(at.x, 123, 0.01);
-    cr_assert_float_eq(at.y, 456, 0.01);
-    cr_assert_not(camera_project(&view, space_along(view.position, ray, -17), &at));
+    /* 10 m ahead, 2 m to the right and 5 m up, where 10 m are 640 pixels. */
+    cr_assert(camera_project(&view, (vec3s){{5, 6, 7}}, &at));
+    cr_assert_float_eq(at.x, 768, 0.01);
+    cr_assert_float_eq(at.y, 40, 0.01);
+    cr_assert_not(camera_project(&view, (vec3s){{5, -14, 7}}, &at));
 }
 
 Test(scene_camera, overhead_with_nobody_to_follow_shows_all_of_a_tall_level)
