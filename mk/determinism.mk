@@ -37,8 +37,7 @@ variant: ## Build a headless lockfire with another compiler or for another proce
 	+@$(call variant_make,$(VARIANT),lockfire) $(PARALLEL)
 	@echo "Run it as: $(strip $(word 3,$(CROSS_$(VARIANT))) $(VARIANT_BUILD)/$(VARIANT)/lockfire)"
 
-PROBE_SOURCES := tests/e2e/determinism_probe.c $(call sources,sim) \
-                 $(filter-out replay/csv%,$(call sources,replay))
-$(BUILD)/determinism-probe: $(call objects_of,$(PROBE_SOURCES))
+$(BUILD)/determinism-probe: $(BUILD)/tests/e2e/determinism_probe.o \
+                            $(filter-out $(BUILD)/net/% $(BUILD)/replay/csv%,$(LIBRARY_OBJECTS))
 	@echo "  LINK $@"
 	@$(LINK) $^ $(LIBS) -o $@
