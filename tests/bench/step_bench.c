@@ -2,7 +2,7 @@
  *
  *   step-bench horde ENEMIES   a pillared hall with 36 square metres for each enemy
  *   step-bench waves [MAP]     four bots through wave 10: verifying, ticks and prediction
- *   step-bench fixed           a short horde and a short match, for counting instructions */
+ *   step-bench fixed SCENE     a short "horde" or "match", for counting instructions */
 #include "replay/file_read.h"
 #include "replay/replay.h"
 #include "sim/invariant.h"
@@ -309,15 +309,17 @@ static void play_fixed(script scene)
 int main(int count, char **words)
 {
     uint32_t enemies = count == 3 ? (uint32_t)strtoul(words[2], NULL, 10) : 0;
+    bool fixed = count == 3 && strcmp(words[1], "fixed") == 0;
     if (enemies >= 16 && enemies <= 20000 && strcmp(words[1], "horde") == 0) {
         bench_horde(enemies);
     } else if (count >= 2 && count <= 3 && strcmp(words[1], "waves") == 0) {
         bench_waves(words[2]);
-    } else if (count == 2 && strcmp(words[1], "fixed") == 0) {
+    } else if (fixed && strcmp(words[2], "horde") == 0) {
         play_fixed(horde_script(256, 20 * LF_TICK_RATE));
+    } else if (fixed && strcmp(words[2], "match") == 0) {
         play_fixed(waves_script(NULL, 4));
     } else {
-        (void)fputs("usage: step-bench horde ENEMIES | waves [MAP] | fixed\n", stderr);
+        (void)fputs("usage: step-bench horde ENEMIES | waves [MAP] | fixed horde|match\n", stderr);
         return 2;
     }
     return 0;
