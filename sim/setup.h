@@ -33,7 +33,4 @@ lf_setup *setup_create_as_of(uint32_t sim_version, lf_mode mode, uint64_t seed,
 /* The name of the built-in level that a mode plays by default. */
 const char *setup_default_level(lf_mode mode);
 
-/* The same match, in the same sim version, with another seed. */
-lf_setup *setup_with_seed(const lf_setup *setup, uint64_t seed, lf_error *error);
-
 #endif

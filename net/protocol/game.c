@@ -48,7 +48,9 @@ static void reseed(lf_peer *peer)
     if (setup == NULL || match == peer->game.setup_match)
         return;
     uint64_t seed = setup->seed + ((uint64_t)match - peer->game.setup_match) * SEED_STRIDE;
-    take_setup(peer, setup_with_seed(setup, seed, &peer->failure), match);
+    lf_setup *next = setup_create_as_of(setup->sim_version, setup->mode, seed, setup->rules,
+                                        setup->level, &peer->failure);
+    take_setup(peer, next, match);
 }
 
 void game_load_setup(lf_peer *peer, const void *bytes, size_t size, uint32_t match)

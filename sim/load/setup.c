@@ -114,16 +114,6 @@ lf_setup *setup_create_as_of(uint32_t sim_version, lf_mode mode, uint64_t seed,
     return assemble(parts, error);
 }
 
-lf_setup *setup_with_seed(const lf_setup *setup, uint64_t seed, lf_error *error)
-{
-    lf_setup parts = {.sim_version = setup->sim_version, .mode = setup->mode, .seed = seed};
-    parts.rules = rules_clone(setup->rules);
-    parts.level = level_clone(setup->level);
-    if (parts.rules == NULL || parts.level == NULL)
-        error_out_of_memory(error);
-    return assemble(parts, error);
-}
-
 static bool decode_head(byte_reader *reader, lf_setup *parts, lf_error *error)
 {
     parts->sim_version = read_bounded(reader, UINT32_MAX);
