@@ -98,6 +98,7 @@ typedef struct session_status {
     uint32_t ticks, stalled_ticks;
     uint64_t checksum;
     uint32_t desyncs, desync_tick;       /* the first one's first bad tick */
+    char title[SESSION_TEXT_SIZE];       /* such as "waves on arena", or empty */
     char invite[SESSION_TEXT_SIZE];      /* ADDRESS:PORT/CODE */
     char advice[SESSION_TEXT_SIZE];      /* which port to forward, or empty */
     char record_path[SESSION_TEXT_SIZE]; /* the file being written, or empty */

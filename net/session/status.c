@@ -1,9 +1,11 @@
 /* A session's status, for a lobby, a HUD or a report. */
+#include <stdio.h>
 #include <string.h>
 
 #include "net/session/state.h"
 #include "sim/load/error.h"
 #include "sim/load/text.h"
+#include "sim/setup.h"
 
 static session_phase phase_of(const session *online, const peer_report *report, lf_error *error)
 {
@@ -82,6 +84,9 @@ void session_describe(const session *online, session_status *status)
     if (online->leaving || status->phase == SESSION_FAILED)
         status->seat = online->last_seat;
     list_members(online, &report, status);
+    if (report.setup != NULL)
+        (void)snprintf(status->title, sizeof status->title, "%s on %s",
+                       lf_mode_name(report.setup->mode), report.setup->level->name);
     invite_format(&online->invite, status->invite, sizeof status->invite);
     memcpy(status->advice, online->advice, sizeof status->advice);
     (void)text_safe(status->record_path, sizeof status->record_path, online->tape.path);

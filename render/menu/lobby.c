@@ -2,7 +2,6 @@
 
 #include "render/app/play.h"
 #include "render/hud/chat.h"
-#include "sim/setup.h"
 
 #define WIDTH 840.0F
 #define COLUMN_GAP 20.0F
@@ -17,8 +16,6 @@ typedef struct lobby {
     session_status status;
     chat_log chat;
     char draft[SESSION_CHAT_SIZE];
-    uint32_t described; /* the match that `description` is of */
-    char description[2 * LF_FIELD_TEXT_SIZE];
     bool leaving;
 } lobby;
 
@@ -110,27 +107,14 @@ static void draw_foot(lobby *self, box foot)
                                           : "Waiting for the host to start.");
 }
 
-static void describe_match(lobby *self)
-{
-    if (self->described == self->status.match)
-        return;
-    self->described = self->status.match;
-    lf_setup *setup = session_copy_setup(self->online, self->described, NULL);
-    if (setup)
-        SDL_snprintf(self->description, sizeof self->description, "%s on %s",
-                     lf_mode_name(setup->mode), setup->level->name);
-    lf_setup_destroy(setup);
-}
-
 static void draw_lobby(lobby *self)
 {
     ui *widgets = &self->host->widgets;
     float advice = label_paragraph_height(widgets->target, WIDTH, FONT_SMALL, self->status.advice);
     float invite = CAPTION_HEIGHT + WIDGET_HEIGHT + WIDGET_GAP + advice + 10;
     box rest = widget_dialog(widgets, WIDTH, invite + SEATS_HEIGHT + WIDGET_FOOT, "Lobby");
-    describe_match(self);
     label_draw(widgets->target, (box){rest.x + WIDTH / 3, rest.y - 62, WIDTH * 2 / 3, 44},
-               FONT_HEADING, ALIGN_RIGHT, COLOR_MUTED, "%s", self->description);
+               FONT_HEADING, ALIGN_RIGHT, COLOR_MUTED, "%s", self->status.title);
     draw_invite(self, &rest, advice);
     box columns = box_cut_top(&rest, SEATS_HEIGHT, 0);
     draw_seats(self, box_cut_left(&columns, (WIDTH - COLUMN_GAP) / 2, COLUMN_GAP));

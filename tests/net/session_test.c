@@ -85,6 +85,8 @@ Test(session, a_window_gets_worlds_events_and_chat_and_its_briefest_press_counts
     await_ticks(host, status_of(guest).ticks + 30);
     cr_assert(has_shot(host));
     cr_assert(has_message(host, SESSION_CHAT, "hello"));
+    session_status shown = status_of(guest);
+    cr_assert_str_eq(shown.title, "sandbox on room");
 
     lf_setup *setup = session_copy_setup(guest, 1, NULL);
     lf_world *world = lf_world_create(setup, NULL);
