@@ -9,9 +9,8 @@
 
 #define WIDGET_HEIGHT 42.0F
 #define WIDGET_GAP 6.0F
-#define WIDGET_FOOT                                                                                \
-    (WIDGET_HEIGHT + 20) /* a dialog's last row of buttons, and the gap above it                   \
-                          */
+/* A dialog's last row of buttons, and the gap above it. */
+#define WIDGET_FOOT (WIDGET_HEIGHT + 20)
 
 /* Dims the frame and draws a panel in its middle. Returns the room under the title, whose size is
  * the one given. */
