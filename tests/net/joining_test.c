@@ -58,10 +58,7 @@ Test(joining, a_restarted_player_gets_the_same_seat)
 Test(joining, a_spectator_can_host_and_relay_for_players_who_cannot_meet)
 {
     network *net = party_network(1, 60, 2);
-    peer_options options = network_options(net, NULL);
-    options.spectate = true;
-    options.players = 2;
-    party_add(net, &options);
+    party_relay(net, 2, false);
     net->paths[1][2].cut = net->paths[2][1].cut = true;
     party_join(net, 0)->firewalled = true;
     party_join(net, 0)->firewalled = true;
@@ -89,9 +86,7 @@ Test(joining, players_behind_firewalls_meet_and_outlast_the_open_host)
 Test(joining, whoever_is_left_alone_with_a_match_that_they_cannot_run_is_told_so)
 {
     network *net = party_start(1, 1, 20, 0);
-    peer_options options = network_options(net, &net->nodes[0]);
-    options.unattended = true;
-    const network_node *late = party_add(net, &options);
+    const network_node *late = party_join_unattended(net, 0);
     while (report_of(late).self == NO_MEMBER)
         network_run(net, 100);
     net->nodes[0].crashed = true;
@@ -123,10 +118,7 @@ Test(joining, two_who_both_lack_the_last_players_last_inputs_are_told_so)
 Test(joining, a_relay_keeps_the_match_for_a_player_who_comes_back)
 {
     network *net = party_network(1, 20, 0);
-    peer_options options = network_options(net, NULL);
-    options.spectate = true;
-    options.players = 1;
-    const network_node *relay = party_add(net, &options);
+    const network_node *relay = party_relay(net, 1, false);
     const network_node *first = party_join(net, 0);
     network_run(net, SECONDS(3));
     lf_peer_leave(first->peer);

@@ -188,9 +188,7 @@ Test(leaving, a_minority_forks_together_when_one_of_it_chooses)
 Test(leaving, a_headless_peer_forks_after_30_seconds)
 {
     network *net = party_start(1, 1, 50, 0);
-    peer_options options = network_options(net, &net->nodes[0]);
-    options.unattended = true;
-    const network_node *node = party_add(net, &options);
+    const network_node *node = party_join_unattended(net, 0);
     party_await_seat(net, node);
     net->nodes[0].crashed = true;
     network_run(net, SECONDS(31));
@@ -205,10 +203,7 @@ static network *relayed_pair(void)
 {
     network *net = party_network(1, 50, 0);
     net->paths[1][2].cut = net->paths[2][1].cut = true;
-    peer_options options = network_options(net, NULL);
-    options.spectate = options.unattended = true;
-    options.players = 2;
-    party_add(net, &options);
+    party_relay(net, 2, true);
     party_await_seat(net, party_join(net, 0));
     party_await_seat(net, party_join(net, 0));
     network_run(net, SECONDS(3));

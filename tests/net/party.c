@@ -41,6 +41,22 @@ network_node *party_watch(network *net, uint32_t contact)
     return party_add(net, &options);
 }
 
+network_node *party_join_unattended(network *net, uint32_t contact)
+{
+    peer_options options = network_options(net, &net->nodes[contact]);
+    options.unattended = true;
+    return party_add(net, &options);
+}
+
+network_node *party_relay(network *net, uint32_t players, bool unattended)
+{
+    peer_options options = network_options(net, NULL);
+    options.spectate = true;
+    options.unattended = unattended;
+    options.players = players;
+    return party_add(net, &options);
+}
+
 uint64_t party_await_seat(network *net, const network_node *node)
 {
     uint64_t start = net->now;

@@ -25,6 +25,10 @@ network *party_start(uint64_t seed, uint32_t players, uint32_t rtt_ms, uint32_t 
 network_node *party_add(network *net, const peer_options *options);
 network_node *party_join(network *net, uint32_t contact);
 network_node *party_watch(network *net, uint32_t contact);
+network_node *party_join_unattended(network *net, uint32_t contact);
+
+/* Hosts as a spectator, for so many players. */
+network_node *party_relay(network *net, uint32_t players, bool unattended);
 
 /* Runs until a node has a seat, and returns how long that took. */
 uint64_t party_await_seat(network *net, const network_node *node);
